@@ -1,0 +1,37 @@
+"""Measure a whole command from outside, the same way for every contender."""
+
+import os
+import platform
+import subprocess
+import time
+from pathlib import Path
+
+RESULTS = Path(__file__).parent / "results"
+
+
+def run(command, **options):
+    """Wall time, CPU time (children included) and peak memory of a command that must succeed."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, **options)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    return {
+        "wall_s": round(time.perf_counter() - start, 2),
+        "cpu_s": round(usage.ru_utime + usage.ru_stime, 2),
+        "peak_mb": round(usage.ru_maxrss / 1024),
+    }
+
+
+def machine():
+    """What must match for two saved timings to be comparable."""
+    info = dict(
+        (part.strip() for part in line.split(":", 1))
+        for line in Path("/proc/cpuinfo").read_text().splitlines()
+        if ":" in line
+    )
+    return {
+        "processor": f"{info.get('model name', platform.machine())} (family {info.get('cpu family', '?')})",
+        "cores": os.cpu_count(),
+        "vnni": "vnni" in info.get("flags", ""),
+    }

@@ -1,0 +1,1 @@
+"""Build, run and improve task chatbots on a CPU."""

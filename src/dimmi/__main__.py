@@ -1,0 +1,3 @@
+from dimmi.cli import main
+
+main()

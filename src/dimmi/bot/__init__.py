@@ -1,0 +1,1 @@
+"""What a bot is: its files, schema, expressions and graph."""

@@ -1,0 +1,70 @@
+"""The shape of a dialog: coordinates, depth, widths and paths (Herzig et al. 2019, section 2)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Vertex:
+    """A node's place in the graph, without its conditions and replies."""
+
+    name: str
+    coordinate: tuple[int, ...]
+    """(4, 1) is the first child of the fourth top-level node. The root has no coordinate."""
+    sink: bool = False
+    form: bool = False
+    waits: bool = True
+    jump: str | None = None
+
+    @property
+    def depth(self) -> int:
+        return len(self.coordinate)
+
+
+class Graph:
+    """A first child is the paper's positive edge, and a next sibling is its negative edge."""
+
+    def __init__(self, vertices: Iterable[Vertex]) -> None:
+        self.vertices = {vertex.name: vertex for vertex in sorted(vertices, key=lambda v: v.coordinate)}
+        self._below: dict[tuple[int, ...], list[Vertex]] = {}
+        for vertex in self.vertices.values():
+            self._below.setdefault(vertex.coordinate[:-1], []).append(vertex)
+
+    @property
+    def depth(self) -> int:
+        return max((vertex.depth for vertex in self.vertices.values()), default=0)
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """For each level, its longest run of nodes joined by negative edges."""
+        widths = [0] * self.depth
+        for parent, children in self._below.items():
+            widths[len(parent)] = max(widths[len(parent)], len(children))
+        return tuple(widths)
+
+    def path(self, fired: Sequence[str], previous: Sequence[str] = ()) -> list[Vertex]:
+        """Every node that a turn evaluated: those that fired, each after the siblings that refused.
+
+        `previous` is what fired in the turn before, which tells where this one began.
+        Names that the graph lacks are passed over.
+        """
+        path: list[Vertex] = []
+        last = self.vertices.get(previous[-1]) if previous else None
+        for vertex in filter(None, map(self.vertices.get, fired)):
+            if not _reached_directly(vertex, last, same_turn=bool(path)):
+                tried = self._below.get(last.coordinate, []) if last else []
+                if last and last.coordinate != vertex.coordinate[:-1]:
+                    path += tried
+                path += self._below[vertex.coordinate[:-1]][: vertex.coordinate[-1] - 1]
+            path.append(vertex)
+            last = vertex
+        return path
+
+
+def _reached_directly(vertex: Vertex, last: Vertex | None, same_turn: bool) -> bool:
+    """True for a jump's target, and for a form that takes an answer or asks again after a digression."""
+    if last is None:
+        return False
+    if same_turn:
+        return last.jump == vertex.name or (vertex.form and last.waits)
+    return vertex.form and vertex is last

@@ -1,0 +1,5 @@
+"""Commands that read logs."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,100 @@
+"""Open a database and bring its tables up to date."""
+
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from dimmi.errors import DimmiError
+from dimmi.store.tables import REVISION
+
+IN_MEMORY = "sqlite://"
+
+
+def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
+    """An engine for a database URL or the path of a SQLite file.
+
+    Without `create`, a database that dimmi has not written to is an error and stays untouched.
+    """
+    url = _url(str(location))
+    shown = url.database if url.get_backend_name() == "sqlite" else url.render_as_string()
+    if not create and url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
+        raise DimmiError(f"{shown}: no such database. `dimmi serve` writes to dimmi.db unless given --db.")
+    try:
+        engine = _sqlite(url, create) if url.get_backend_name() == "sqlite" else _postgresql(url)
+        with engine.connect() as connection:
+            revision = _revision(connection)
+        if revision is None and not create:
+            raise DimmiError(f"{shown}: this database holds no dimmi log.")
+        if revision != REVISION:
+            _upgrade(engine, str(shown))
+    except sa.exc.DBAPIError as error:
+        raise DimmiError(f"{shown}: cannot open the database: {error.orig}.") from None
+    return engine
+
+
+def _url(location: str) -> sa.URL:
+    if "://" not in location:
+        return sa.URL.create("sqlite", database=location)
+    try:
+        url = sa.make_url(location)
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("unknown")
+    if url.drivername in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+pg8000")
+    if url.get_backend_name() not in ("sqlite", "postgresql"):
+        raise DimmiError("The database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME.")
+    return url
+
+
+def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
+    # SQLite has one writer. Threads that queue for one connection wake at once, unlike those that poll its lock.
+    engine = sa.create_engine(
+        url,
+        poolclass=sa.QueuePool,
+        pool_size=1,
+        max_overflow=0,
+        hide_parameters=True,
+        connect_args={"check_same_thread": False, "timeout": 30},
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        if create:
+            connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")
+
+    return engine
+
+
+def _postgresql(url: sa.URL) -> sa.Engine:
+    try:
+        return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
+    except ImportError as error:
+        raise DimmiError(f"PostgreSQL needs the package {error.name}: pip install {error.name}") from None
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def _upgrade(engine: sa.Engine, shown: str) -> None:
+    from alembic import command, config, util
+
+    settings = config.Config()
+    settings.set_main_option("script_location", "dimmi.store:migrations")
+    with engine.begin() as connection:
+        # Two processes may start on a new database at once: the second waits here, then finds nothing to do.
+        lock = "BEGIN IMMEDIATE" if engine.name == "sqlite" else "SELECT pg_advisory_xact_lock(4636)"
+        connection.exec_driver_sql(lock)
+        settings.attributes["connection"] = connection
+        try:
+            command.upgrade(settings, "head")
+        except util.CommandError:
+            raise DimmiError(
+                f"{shown}: a newer dimmi or another program made this database. "
+                "Upgrade dimmi, or choose another database."
+            ) from None

@@ -1,0 +1,70 @@
+"""Read the turn log back, and write it in the exchange format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from dimmi.bot.graph import Graph, Vertex
+from dimmi.store import tables
+from dimmi.store.database import connect
+from dimmi.turn import Turn
+
+TURN = TypeAdapter(Turn)
+VERTICES = TypeAdapter(list[Vertex])
+
+
+def read_conversations(database: str | Path) -> Iterator[list[Turn]]:
+    """Each stored conversation's turns in order, without holding more than one in memory."""
+    engine = connect(database, create=False)
+    query = sa.select(tables.turns).order_by(*tables.turns.primary_key)
+    try:
+        with engine.connect() as connection:
+            rows = connection.execution_options(yield_per=1000).execute(query)
+            for _, group in groupby(rows, key=lambda row: (row.bot, row.conversation)):
+                yield [TURN.validate_python(row._asdict()) for row in group]
+    finally:
+        engine.dispose()
+
+
+def read_graphs(database: str | Path) -> dict[tuple[str, str], Graph]:
+    """The graph of every bot version that was served, by bot and version."""
+    engine = connect(database, create=False)
+    with engine.connect() as connection:
+        rows = connection.execute(sa.select(tables.graphs)).all()
+    engine.dispose()
+    return {(row.bot, row.version): Graph(VERTICES.validate_python(row.vertices)) for row in rows}
+
+
+def export(database: str | Path) -> Iterator[dict[str, Any]]:
+    """The log as JSON objects, one for each conversation."""
+    return map(_conversation, read_conversations(database))
+
+
+def _conversation(turns: Sequence[Turn]) -> dict[str, Any]:
+    def fields(turn: dict[str, Any], names: str) -> dict[str, Any]:
+        return {name: turn[name] for name in names.split()}
+
+    messages = []
+    for turn in map(asdict, turns):
+        said = "\n".join(reply["text"] for reply in turn["replies"])
+        messages += [
+            {"role": "user", **fields(turn, "text number time channel intent confidence slots")},
+            {
+                "role": "bot",
+                "text": said,
+                **fields(turn, "version nodes outcome replies latency_ms feedback"),
+            },
+        ]
+    return {
+        "bot": turns[0].bot,
+        "conversation": turns[0].conversation,
+        "user": next((turn.user for turn in turns if turn.user), None),
+        "turns": messages,
+        "rating": None,
+        "egregious": None,
+    }
