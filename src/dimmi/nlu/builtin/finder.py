@@ -1,0 +1,189 @@
+"""Parses a message in one language, chooses among the readings and resolves those that remain."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from dimmi.nlu.builtin import Mention, amounts, dates, english, italian, neutral, times
+from dimmi.nlu.builtin.amounts import Amount, Duration
+from dimmi.nlu.builtin.chart import Context, Grammar, Item, Words, phrases
+from dimmi.nlu.builtin.contacts import contacts
+from dimmi.nlu.builtin.dates import Days
+from dimmi.nlu.builtin.times import Clock
+from dimmi.nlu.builtin.tokens import Tokenizer, plain
+
+_WORDS = {"en": english.WORDS, "it": italian.WORDS}
+_DECIMAL_POINT = {"en", "zh", "ja", "ko", "he", "hi", "th"}
+_DAY_FIRST = {"gb", "uk", "ie", "au", "nz", "in", "za"}
+_DOLLARS = {"ca": "CAD", "au": "AUD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx": "MXN"}
+_PRECEDENCE = "IDIOM EMAIL URL PHONE DATE TIME MONEY PERCENTAGE DURATION ORDINAL NUMBER IMPOSSIBLE"
+_RANKS = {symbol: rank for rank, symbol in enumerate(_PRECEDENCE.split())}
+# Every mention holds digits, a number word, or a phrase of one of these symbols.
+_ANCHORS = {
+    "NUM",
+    "ORD",
+    "DOUBTFUL_NUM",
+    "DOUBTFUL_ORD",
+    "SCALE",
+    "FRACTION_SIGN",
+    "CURRENCY",
+    "CURRENCY_NAME",
+}
+_ANCHORS |= {"CENTS", "UNIT", "GRAIN", "RELATIVE_DAY", "HOLIDAY", "WEEKDAY", "DOUBTFUL_WEEKDAY", "MONTH"}
+_ANCHORS |= {"DOUBTFUL_MONTH", "NAMED_HOUR", "HOUR_WORD", "PART", "DATED_PART", "LENGTH"}
+# A mention neither starts nor ends inside a code such as A12B or XY-12. The T of an ISO date-time is no code.
+_CODE = "0-9A-Za-z_À-ɏ"
+_STARTS_INSIDE = re.compile(
+    rf"(?<=[{_CODE}])(?<!-\d\dT)[{_CODE}]|(?<=[A-Za-z]-)(?<![\d ][ap]m-)\d|(?<=\d\+)\d\d:"
+)
+_ENDS_INSIDE = re.compile(rf"(?<=[{_CODE}])(?!T\d\d:)[{_CODE}]")
+
+
+class Finder:
+    def __init__(self, code: str) -> None:
+        self._language, *regions = code.lower().replace("_", "-").split("-")
+        region = regions[-1] if regions else ""
+        words = [neutral.WORDS, _WORDS.get(self._language) or neutral.articles(self._language)]
+        if dollar := _DOLLARS.get(region):
+            words = [_renamed(table, "USD", dollar) for table in words]
+        words.append(neutral.CURRENCY_CODES)
+        self._grammar = Grammar(words, [*amounts.rules, *dates.rules, *times.rules])
+        self._orders = _date_orders(self._language, region)
+        listed = [(symbol, phrase) for table in words for symbol, phrase, _ in phrases(table)]
+        # An idiom's words keep their usual readings outside it.
+        known = {
+            word
+            for symbol, phrase in listed
+            if symbol not in ("IDIOM", "VETO") and " " not in phrase
+            for word in phrase.split("|")
+        }
+        anchors = {word for symbol, phrase in listed if symbol in _ANCHORS for word in _rarest(phrase)}
+        self._tokenizer = Tokenizer(
+            self._language, "." if self._language in _DECIMAL_POINT else ",", known, anchors
+        )
+
+    def find(self, text: str, now: datetime, expected: str | None) -> list[Mention]:
+        items = list(contacts(text, self._language, expected))
+        if expected or self._tokenizer.has_anchor(text):
+            context = Context(now, self._orders, self._language in _WORDS)
+            items += self._grammar.parse(self._tokenizer.seeds(text), context)
+        if not items:
+            return []
+        wanted = (expected or "").upper()
+        clear = [item for item in items if item.symbol in _RANKS]
+        chosen = _choose(clear, text, wanted)
+        if wanted in _RANKS and all(item.symbol != wanted for item in chosen):
+            doubtful = [item._replace(symbol=wanted) for item in items if item.symbol == f"{wanted}_ASKED"]
+            chosen = _choose(clear + doubtful, text, wanted)
+        return _mentions(_settle(chosen, [item for item in items if item.symbol == "HINT"]), now)
+
+
+def _date_orders(language: str, region: str) -> tuple[str, ...]:
+    if language == "it" or (language == "en" and region in _DAY_FIRST):
+        return ("dm",)
+    if language == "en":
+        return ("md",) if region == "us" else ("md", "dm")
+    return ("dm", "md")
+
+
+def _renamed(words: Words, old: str, new: str) -> Words:
+    return {
+        symbol: {new if value == old else value: listed for value, listed in entry.items()}
+        if isinstance(entry, dict)
+        else entry
+        for symbol, entry in words.items()
+    }
+
+
+def _rarest(phrase: str) -> list[str]:
+    """The words of the longest step that a phrase cannot do without."""
+    steps = [
+        step for step in phrase.split() if not step.endswith("?") and step[0] != "~" and not step.isupper()
+    ]
+    return max((step.split("|") for step in steps), key=lambda words: min(map(len, words)), default=[])
+
+
+def _choose(items: list[Item], text: str, wanted: str) -> list[Item]:
+    """The earliest wins, then the longest, the one with more cues, the expected, and the first by precedence."""
+    chosen, end = [], 0
+    items.sort(
+        key=lambda i: (
+            i.start,
+            -i.end,
+            -i.cues,
+            i.symbol != wanted,
+            _RANKS[i.symbol],
+            not isinstance(i.value, Amount),
+        )
+    )
+    for item in items:
+        if item.start >= end and not (
+            _STARTS_INSIDE.match(text, item.start) or _ENDS_INSIDE.match(text, item.end)
+        ):
+            end = item.end
+            if item.symbol not in ("IDIOM", "IMPOSSIBLE"):
+                chosen.append(item)
+    return chosen
+
+
+def _partners(items: Sequence[Item], others: Sequence[Item]) -> list[tuple[Item, Item]]:
+    """Pairs each item with another: in order if they are equally many, and else with the nearest."""
+    if len(items) == len(others) or not others:
+        return list(zip(items, others, strict=False))
+    starts = [other.start for other in others]
+    pairs = []
+    for item in items:
+        after = bisect(starts, item.start)
+        near = others[max(0, after - 1) : after + 1]
+        pairs.append((item, min(near, key=lambda other: max(other.start - item.end, item.start - other.end))))
+    return pairs
+
+
+def _settle(chosen: list[Item], hints: list[Item]) -> list[Item]:
+    """Lets a part of the day pick an hour's half: "tonight at 8" is the date today and the time 20:00."""
+    clocks = [item for item in chosen if isinstance(item.value, Clock) and not item.value.part]
+    if not clocks:
+        return chosen
+    parts = [item for item in chosen if isinstance(item.value, Clock) and item.value.part]
+    settled: dict[int, Item | None] = {item.start: item for item in chosen}
+    for clock, hint in _partners(clocks, hints):
+        settled[clock.start] = clock._replace(value=clock.value.leaning(hint.value))
+    for clock, part in _partners(clocks, parts):
+        if value := clock.value.within(part.value.part):
+            settled[clock.start] = clock._replace(value=value)
+            settled[part.start] = part.value.days and part._replace(symbol="DATE", value=part.value.days)
+    return [item for item in settled.values() if item]
+
+
+def _mentions(chosen: list[Item], now: datetime) -> list[Mention]:
+    clocks = [item for item in chosen if item.symbol == "TIME"]
+    days = {
+        clock.start: day.value for clock, day in _partners(clocks, [i for i in chosen if i.symbol == "DATE"])
+    }
+    mentions = []
+    for item in chosen:
+        with suppress(OverflowError):  # A time at the very edge of the calendar.
+            value, details = _resolve(item.value, days.get(item.start), now)
+            mentions.append(Mention(item.start, item.end, item.symbol.lower(), value, details))
+    return mentions
+
+
+def _resolve(value: Any, days: Days | None, now: datetime) -> tuple[str | int | float, dict[str, Any]]:
+    match value:
+        case Days():
+            return value.first.isoformat(), value.details()
+        case Clock():
+            days = value.days or days
+            return times.resolve(value, days.first if days else None, now)
+        case datetime():
+            return times.resolve(value, None, now)
+        case Duration():
+            return value.seconds, {"amount": plain(value.amount), "unit": value.unit}
+        case Amount():
+            return plain(value.value), value.details
+        case str():
+            return value, {}
+    return plain(value), {}
