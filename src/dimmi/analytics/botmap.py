@@ -1,0 +1,102 @@
+"""Lay a space of bots out on a plane, with room for each name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dimmi.analytics.results import BotResult
+from dimmi.analytics.spaces import Space
+
+WIDE, NARROW = 920, 340
+LETTER_WIDTH, LINE_HEIGHT = 7.0, 18
+NAME_LETTERS = 24
+NAMED = 60
+"""In a larger fleet only the busiest bots have their names on the map."""
+FEW = 12
+"""Up to here a flat projection is faithful enough, and t-SNE has too few neighbours to work with."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dot:
+    bot: BotResult
+    x: float
+    y: float
+    radius: float
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    width: int
+    height: int
+    dots: tuple[Dot, ...]
+    links: tuple[tuple[Dot, Dot], ...]
+    """From each bot to its nearest, which a flat picture cannot always put beside it."""
+
+
+def draw_maps(space: Space, fleet: Sequence[BotResult]) -> dict[str, Map]:
+    """The same map for a wide screen, and on its side for a narrow one."""
+    by_name = {bot.name: bot for bot in fleet}
+    bots = [by_name[name] for name in space.bots]
+    points = _project(space)
+    return {
+        "wide": _draw(space, bots, points, WIDE, min(200 + 16 * len(bots), 620)),
+        "narrow": _draw(space, bots, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 1300)),
+    }
+
+
+def _draw(space: Space, bots: Sequence[BotResult], points: Any, width: int, height: int) -> Map:
+    volumes = np.array([bot.summary.conversations for bot in bots])
+    radii = 4 + (12 if len(bots) <= FEW else 6) * np.sqrt(volumes / volumes.max())
+    named = set(np.argsort(-volumes, kind="stable")[:NAMED])
+    labels = [_shortened(bot.name) if index in named else "" for index, bot in enumerate(bots)]
+    # Half the width and height of each dot with its name below.
+    halves = np.array(
+        [
+            (max(radius, len(label) * LETTER_WIDTH / 2) + 4, radius + 2 + bool(label) * LINE_HEIGHT / 2)
+            for radius, label in zip(radii, labels, strict=True)
+        ]
+    )
+    size = np.array([width, height])
+    margin = np.array([width / (5 if len(bots) <= FEW else 12), 44])
+    centres = _spread(margin + points * (size - 2 * margin), halves, size)
+    dots = {
+        bot.name: Dot(bot, round(x, 1), round(y - bool(label) * LINE_HEIGHT / 2, 1), round(radius, 1), label)
+        for bot, (x, y), radius, label in zip(bots, centres.tolist(), radii.tolist(), labels, strict=True)
+    }
+    links = tuple((dot, dots[dot.bot.neighbours[space.basis][0].bot]) for dot in dots.values())
+    return Map(width, height, tuple(dots.values()), links)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= NAME_LETTERS else f"{name[: NAME_LETTERS - 1]}…"
+
+
+def _project(space: Space) -> Any:
+    """Each bot's place in the unit square."""
+    left, strengths, _ = np.linalg.svd(space.vectors - space.vectors.mean(axis=0), full_matrices=False)
+    points = (left * strengths)[:, :2]
+    if len(points) > FEW:
+        from sklearn.manifold import TSNE
+
+        tsne = TSNE(perplexity=min(30, len(points) / 4), init=points * 1e-4, random_state=0, n_jobs=1)
+        points = tsne.fit_transform(space.vectors)
+    # An axis with no real spread, such as the second of two bots, is not stretched to fill the frame.
+    span = np.maximum(np.ptp(points, axis=0), np.ptp(points, axis=0).max() / 4 + 1e-9)
+    return 0.5 + (points - (points.min(axis=0) + points.max(axis=0)) / 2) / span
+
+
+def _spread(centres: Any, halves: Any, size: Any) -> Any:
+    """Nudge overlapping boxes apart, each pair along the axis where they overlap least."""
+    order = np.arange(len(centres))
+    tiebreak = (order[:, None] - order)[..., None] * 1e-6
+    for _ in range(200):
+        apart = centres[:, None] - centres + tiebreak
+        overlap = np.maximum(halves[:, None] + halves - np.abs(apart), 0)
+        push = np.sign(apart) * overlap * (overlap == overlap.min(axis=2, keepdims=True))
+        if np.abs(push).max() < 0.5:
+            break
+        centres = np.clip(centres + 0.4 * push.sum(axis=1), halves + 4, size - halves - 4)
+    return centres

@@ -1,0 +1,37 @@
+"""A conversation as every analysis sees it, wherever its log came from."""
+
+from dataclasses import dataclass
+
+from dimmi.turn import Turn
+
+SIMULATED = "simulated"
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    turns: tuple[Turn, ...]
+    """In order, and never empty."""
+    egregious: bool | None = None
+    """The label, if someone gave one. Ratings and votes are never read, so they cannot become features."""
+    domain: str | None = None
+
+    @property
+    def bot(self) -> str:
+        return self.turns[0].bot
+
+    @property
+    def id(self) -> str:
+        return self.turns[0].conversation
+
+    @property
+    def opening(self) -> str:
+        """The first thing that the user said."""
+        return next((turn.text for turn in self.turns if turn.text), "")
+
+    @property
+    def simulated(self) -> bool:
+        return any(turn.channel == SIMULATED for turn in self.turns)
+
+
+def reply_text(turn: Turn) -> str:
+    return "\n".join(reply.text for reply in turn.replies)

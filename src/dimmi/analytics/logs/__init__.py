@@ -1,0 +1,1 @@
+"""Logs, graphs and labels in; turn records out."""

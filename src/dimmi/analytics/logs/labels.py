@@ -1,0 +1,97 @@
+"""Which conversations people judged egregious, from a CSV or JSON Lines file."""
+
+import csv
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from dimmi.analytics.conversation import Conversation
+from dimmi.analytics.logs.records import Record, file_format, parse, read_objects
+from dimmi.analytics.privacy import as_cell, public_id
+from dimmi.errors import DimmiError
+from dimmi.files import read_lines
+
+logger = logging.getLogger(__name__)
+
+SHAPE = 'Labels need "conversation" and "egregious" (true, false or empty), and may have "bot".'
+# An Italian spreadsheet saves its own words for true and false.
+WORDS = {"": None, "vero": True, "falso": False, "sì": True, "si": True, "1.0": True, "0.0": False}
+
+
+def _verdict(value: Any) -> Any:
+    return WORDS.get(value.strip().lower(), value.strip()) if isinstance(value, str) else value
+
+
+Verdict = Annotated[bool | None, BeforeValidator(_verdict)]
+
+
+class Label(Record):
+    conversation: str
+    bot: str = ""
+    egregious: Verdict = None
+
+
+def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conversation]:
+    """The conversations with the file's labels, which take the place of those in the log."""
+    rows_of: dict[str, list[int]] = {}
+    for row, conversation in enumerate(conversations):
+        # The file may have begun as a conversations.csv, where an id can be masked or escaped.
+        for name in {conversation.id, as_cell(public_id(conversation))}:
+            rows_of.setdefault(name, []).append(row)
+    verdicts: dict[int, tuple[bool, str]] = {}
+    strays = []
+    for where, value in _rows(path):
+        label = parse(Label, value, where, SHAPE)
+        if label.egregious is None:
+            continue
+        rows = [
+            row
+            for row in rows_of.get(label.conversation, [])
+            if label.bot in ("", conversations[row].bot, as_cell(conversations[row].bot))
+        ]
+        if len(rows) > 1:
+            raise DimmiError(f'{where}: several bots have a conversation with this id. Add a "bot" column.')
+        if not rows:
+            strays.append(where)
+        elif (earlier := verdicts.setdefault(rows[0], (label.egregious, where)))[0] != label.egregious:
+            raise DimmiError(f"{where}: {earlier[1]} gives this conversation the opposite label. Keep one.")
+    if not verdicts:
+        raise DimmiError(f"{path}: no label is for a conversation in the logs. Check the ids. {SHAPE}")
+    if strays:
+        logger.warning(
+            "Labels for conversations that the logs lack: %d, first at %s.", len(strays), strays[0]
+        )
+    return [
+        replace(conversation, egregious=verdicts[row][0]) if row in verdicts else conversation
+        for row, conversation in enumerate(conversations)
+    ]
+
+
+def _rows(path: Path) -> Iterator[tuple[str, Any]]:
+    if file_format(path) not in (".json", ".jsonl", ".ndjson"):
+        yield from _table(path)
+        return
+    skipped: list[str] = []
+    yield from read_objects(path, skipped)
+    if skipped:
+        raise DimmiError(f"{skipped[0]}: this line is not JSON. Mend it or remove it.")
+
+
+def _table(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """The rows under the header. The header tells the delimiter, and may have a title above it."""
+    for delimiter in ",;\t|":
+        reader = csv.reader(read_lines(path), delimiter=delimiter, skipinitialspace=True)
+        rows = ([cell.strip() for cell in row] for row in reader)
+        headers = ([cell.lower() for cell in row] for row in rows)
+        try:
+            if header := next((row for row in headers if {"conversation", "egregious"} <= set(row)), None):
+                for row in filter(any, rows):
+                    yield f"{path}:{reader.line_num}", dict(zip(header, row, strict=False))
+                return
+        except csv.Error as error:
+            raise DimmiError(f"{path}:{reader.line_num}: {error}. Save the labels as CSV.") from None
+    raise DimmiError(f"{path}:1: no row names the columns. {SHAPE}")

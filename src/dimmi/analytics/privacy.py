@@ -1,0 +1,64 @@
+"""Keep users' contact details out of what is written, and their text from becoming a formula."""
+
+import hashlib
+import re
+from dataclasses import replace
+
+from dimmi.analytics.conversation import Conversation
+
+# The look-behind keeps a long word from being scanned again from each of its letters.
+EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
+DATE = r"(?:19|20)\d\d-[01]\d-[0-3]\d|[0-3]?\d[./-][0-3]?\d[./-](?:19|20)\d\d|(?:19|20)\d\d-(?:19|20)\d\d"
+NUMBER = r"(?:\(?\+|\()?\d(?:(?:[^\S\n]|[()./\u2010-\u2015-]){0,3}\d){6,}"
+PRIVATE = re.compile(rf"(?P<email>{EMAIL})|(?P<date>\b(?:{DATE})(?![ ./-]?\d{{3}}|\d))|{NUMBER}")
+# Bare digits in an id are far more often a counter or a time than a phone.
+PRIVATE_ID = re.compile(rf"(?P<email>{EMAIL})|\+\d[\d -]{{6,}}")
+CARD_DIGITS = 13
+
+
+def mask(text: str) -> str:
+    """The text without e-mail addresses or runs of seven or more digits, dates aside."""
+    return PRIVATE.sub(_placeholder, text)
+
+
+def _placeholder(match: re.Match[str]) -> str:
+    if match.lastgroup == "date":
+        return match[0]
+    if match.lastgroup == "email":
+        return "<EMAIL>"
+    card = sum(map(str.isdigit, match[0])) >= CARD_DIGITS and not match[0].startswith(("+", "(", "00"))
+    return "<CARD>" if card else "<PHONE>"
+
+
+def public_id(conversation: Conversation) -> str:
+    """The id, unless it is an address: then a stand-in that is the same from run to run."""
+    masked = PRIVATE_ID.sub(_placeholder, conversation.id)
+    if masked == conversation.id:
+        return masked
+    # With the first turn in the hash, trying every phone number does not undo it.
+    first = conversation.turns[0]
+    secret = ascii((conversation.id, first.text, first.time and round(first.time, 3)))
+    return f"{masked}-{hashlib.sha256(secret.encode()).hexdigest()[:12]}"
+
+
+def masked(conversation: Conversation) -> Conversation:
+    """The conversation as it may be shown. Slots and buttons, which repeat its text, are dropped."""
+    name = public_id(conversation)
+    turns = tuple(
+        replace(
+            turn,
+            conversation=name,
+            text=mask(turn.text),
+            replies=tuple(replace(reply, text=mask(reply.text), buttons=()) for reply in turn.replies),
+            slots=(),
+            user=None,
+        )
+        for turn in conversation.turns
+    )
+    return replace(conversation, turns=turns)
+
+
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will show rather than run."""
+    # One that is set to semicolons or tabs starts a new cell there, whatever the quotes say.
+    return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", " ".join(text.split()))

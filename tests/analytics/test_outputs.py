@@ -1,0 +1,94 @@
+import pytest
+
+from dimmi.analytics import analysis, analyze
+from dimmi.analytics.privacy import mask
+from dimmi.errors import DimmiError
+
+FILES = {"report.html", "bots.csv", "conversations.csv", "vectors.csv"}
+
+
+def contents(folder):
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("write to anna.rossi+x@example.co.uk.", "write to <EMAIL>."),
+        ("tel.+39 333 123 4567, or (415) 555-0132", "tel.<PHONE>, or <PHONE>"),
+        ("011/1234567 o 06.12.34.56.78", "<PHONE> o <PHONE>"),
+        ("4111 1111 1111 1111 or 4111-1111-1111-1111", "<CARD> or <CARD>"),
+        ("on 2024-03-15 at 10:30, or 15/03/2024", "on 2024-03-15 at 10:30, or 15/03/2024"),
+        ("order 12345 costs 1,299.00", "order 12345 costs 1,299.00"),
+    ],
+)
+def test_contact_details_are_masked_and_dates_are_not(text, shown):
+    assert mask(text) == shown
+
+
+def test_no_file_holds_contact_details(tmp_path, write_log, chat):
+    text = "useless! anna@example.com 333 1234567 4111111111111111"
+    log = write_log([chat(name, text, f"You said {text}") for name in ("+393331234567", "+393331234568")])
+    result = analyze(log, tmp_path / "out")
+    written = "".join(contents(tmp_path / "out").values())
+    assert "<EMAIL> " in written
+    assert not any(secret in written for secret in ("anna@", "123456", "41111111"))
+    assert len({score.conversation.id for score in result.scores}) == 2
+
+
+def test_cells_are_never_formulas(tmp_path, write_log, chat, read_table):
+    analyze(write_log([chat("@id", "\t=1+1;=2+2 \ud83d", bot="-bot", domain="+x")]), tmp_path / "out")
+    [row] = read_table(tmp_path / "out" / "conversations.csv")
+    assert (row["bot"], row["conversation"], row["opening"]) == ("'-bot", "'@id", "'=1+1;'=2+2 ?")
+    assert read_table(tmp_path / "out" / "bots.csv")[0]["domain"] == "'+x"
+
+
+def test_a_filled_in_table_serves_as_labels_but_is_never_overwritten(tmp_path, write_log, chat):
+    log = write_log([chat("anna@example.com", "hi", bot="-bot"), chat("=1", "hi", bot="-bot")])
+    analyze(log, tmp_path / "out")
+    table = tmp_path / "out" / "conversations.csv"
+    table.write_text(table.read_text().replace("uncalibrated,,", "uncalibrated,true,"))
+    assert analyze(log, tmp_path / "again", labels=table).detector.egregious == 2
+    with pytest.raises(DimmiError, match="would write over this"):
+        analyze(log, tmp_path / "out", labels=table)
+
+
+def test_a_rate_that_cannot_be_measured_is_unknown(tmp_path, write_log, chat, read_table):
+    result = analyze(write_log([chat("a", "hi", "Hello")]), tmp_path / "out")
+    assert result.summary.fallback_rate is None
+    assert read_table(tmp_path / "out" / "bots.csv")[0]["fallback_rate"] == ""
+    assert ">unknown<" in result.report.read_text(encoding="utf-8")
+
+
+def test_nodes_without_a_graph_cannot_be_judged(tmp_path, write_log):
+    result = analyze(write_log([{"conversation": "a", "nodes": ["x"]}]), tmp_path / "out")
+    assert (result.summary.flagged_rate, result.summary.fallback_rate) == (None, None)
+
+
+def test_a_failed_write_leaves_the_folder_as_it_was(tmp_path, write_log, chat, monkeypatch):
+    output = tmp_path / "out"
+    write_log(["mine"], "out/notes.txt")
+    analyze(write_log([chat("a", "hi")]), output)
+    before = contents(output)
+    assert before.keys() == FILES | {"notes.txt"}
+
+    def full_disk(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setitem(analysis.TABLES, "vectors.csv", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        analyze(write_log([chat("b", "bye")]), output)
+    assert contents(output) == before
+
+
+def test_the_command_reports_on_one_bot_without_vectors(tmp_path, write_log, chat, dimmi_cli):
+    log = write_log([chat("a", "useless", "I did not understand.", channel="simulated")])
+    done = dimmi_cli("analyze", log, "-o", tmp_path / "out")
+    assert "1 bot, 1 conversation (1 simulated), 1 turn" in done.stdout
+    page = contents(tmp_path / "out")["report.html"]
+    assert all(fact in page for fact in ("Simulated traffic", "at least two bots", "The user was frustrated"))
+
+
+def test_the_command_exits_2_on_a_missing_log(tmp_path, dimmi_cli):
+    done = dimmi_cli("analyze", tmp_path / "absent.jsonl", "-o", tmp_path / "out", code=2)
+    assert "absent.jsonl: no such file" in done.stderr
