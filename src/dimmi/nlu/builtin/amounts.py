@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dimmi.nlu.builtin.chart import Rules
+from dimmi.nlu.builtin.chart import Context, Rules
 from dimmi.nlu.builtin.tokens import plain
 
 DAY = 86_400
@@ -13,9 +13,9 @@ _MONTHS = {"month": 1, "year": 12}
 rules = Rules()
 
 
-class Amount(NamedTuple):
-    value: float
-    details: dict[str, str | None]
+class Money(NamedTuple):
+    amount: float
+    currency: str | None
 
 
 class Duration(NamedTuple):
@@ -33,22 +33,22 @@ class Duration(NamedTuple):
 
 
 rules.same("SMALL", "it=DOUBTFUL_NUM")
+rules.same("FRACTION", "it=FRACTION_SIGN")
+rules.same("CURRENCY", "it=CURRENCY_SIGN")
 rules.same("FIGURE", "it=NUM|SCALED|MIXED")
 rules.same("COUNT", "it=FIGURE|DOUBTFUL_NUM|A")
-rules.same("NUMBER", "it=FIGURE", "~FOR it=DOUBTFUL_NUM", "~AT? it=NUM|DOUBTFUL_NUM ~COUNTED")
+rules.same("NUMBER", "it=FIGURE|NEGATIVE", "~FOR it=DOUBTFUL_NUM", "~AT? it=NUM|DOUBTFUL_NUM ~COUNTED")
 rules.same("NUMBER", "~AT it=NUM ~OTHER|ORD? ~OTHER? ~STREET")
 rules.same("NUMBER_ASKED", "it=DOUBTFUL_NUM|A|FRACTION")
-rules.same("ORD", "it=NUM ORDINAL_SUFFIX")
 rules.same("ORDINAL", "~THE? it=ORD", "~THE|MY it=DOUBTFUL_ORD", "it=DOUBTFUL_ORD ~RANKED")
 rules.same("ORDINAL_ASKED", "it=DOUBTFUL_ORD|SMALL")
 rules.same("PERCENTAGE", "it=FIGURE|DOUBTFUL_NUM|NEGATIVE PERCENT")
 rules.same("PERCENTAGE_ASKED", "it=FIGURE|DOUBTFUL_NUM")
-rules.same("NUMBER", "it=NEGATIVE")
 
 
-@rules.add("NUMBER", "PADDED")
-def _padded(padded: str) -> Amount:
-    return Amount(int(padded), {"text": padded})
+@rules.add("ORD", "NUM ORDINAL_SUFFIX")
+def _ordinal(num: float) -> int | None:
+    return num if isinstance(num, int) else None
 
 
 @rules.add("NEGATIVE", "MINUS FIGURE")
@@ -56,9 +56,9 @@ def _negative(figure: float) -> float:
     return -figure
 
 
-@rules.add("MIXED", "num=NUM|DOUBTFUL_NUM AND FRACTION", "NUM FRACTION_SIGN")
-def _mixed(num: float, fraction: float = 0, fraction_sign: float = 0) -> float:
-    return num + fraction + fraction_sign
+@rules.add("MIXED", "num=NUM|DOUBTFUL_NUM AND FRACTION", "NUM fraction=FRACTION_SIGN")
+def _mixed(num: float, fraction: float) -> float:
+    return num + fraction
 
 
 @rules.add("SCALED", "count=NUM|DOUBTFUL_NUM|A|MIXED SCALE", "count=FRACTION A? SCALE")
@@ -81,13 +81,13 @@ def _a_hundred_and_five(count: int, scale: int, num: float) -> float | None:
 )
 @rules.add("MONEY", "COUNT currency=CURRENCY_NAME AND FRACTION")
 @rules.add("MONEY_ASKED", "count=FIGURE|DOUBTFUL_NUM")
-def _money(count: float, currency: str | None = None, small: int = 0, fraction: float = 0) -> Amount:
-    return Amount(count + small / 100 + fraction, {"currency": currency})
+def _money(context: Context, count: float, currency: str = "", small: int = 0, fraction: float = 0) -> Money:
+    return Money(count + small / 100 + fraction, context.dollar if currency == "$" else currency or None)
 
 
 @rules.add("MONEY", "COUNT CENTS")
-def _cents(count: float, cents: str) -> Amount:
-    return Amount(count / 100, {"currency": cents or None})
+def _cents(count: float, cents: str) -> Money:
+    return Money(count / 100, cents or None)
 
 
 @rules.add("LENGTH", "COUNT DASH|MORE? UNIT", "count=FRACTION OF? A? UNIT", "COUNT UNIT AND FRACTION")

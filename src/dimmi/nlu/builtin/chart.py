@@ -24,6 +24,10 @@ class Context(NamedTuple):
     """How 01/02 may be read, likeliest first: "dm", "md"."""
     twelve_hours: bool
     """Whether "3:30" can mean the afternoon."""
+    dollar: str
+    """The currency that "$" stands for."""
+    asked: str
+    """The one symbol ending in _ASKED that is worth building, such as "DATE_ASKED"."""
 
 
 class Item(NamedTuple):
@@ -37,7 +41,7 @@ class Item(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`action` returns None to refuse a match, and raises ValueError if the words name something impossible."""
+    """`action` returns None to refuse a match, and raises ValueError for something impossible."""
 
     symbol: str
     pattern: str
@@ -54,7 +58,15 @@ class Rules(list[Rule]):
 
     def same(self, symbol: str, *patterns: str) -> None:
         """Rules that pass on the value of the step named `it`."""
-        self.add(symbol, *patterns)(lambda it: it)
+        self.add(symbol, *patterns)(_same)
+
+
+def _same(it: Any) -> Any:
+    return it
+
+
+def numbered(listed: str, first: int = 0) -> dict[int, str]:
+    return dict(enumerate(listed.split(), first))
 
 
 def phrases(words: Words) -> Iterator[tuple[str, str, Any]]:
@@ -73,6 +85,7 @@ class _Ending(NamedTuple):
     wants_context: bool
     first: int
     last: int
+    asked: bool
 
 
 @dataclass(slots=True)
@@ -101,10 +114,9 @@ class Grammar:
                 node = node.children.get(key) or node.children.setdefault(key, _Node())
             inside = [i for i, (_, _, cue) in enumerate(steps) if not cue]
             arguments = tuple((name, i) for i, (_, name, _) in enumerate(steps) if name in parameters)
-            wants_context = "context" in parameters
-            node.endings.append(
-                _Ending(symbol, action, value, arguments, wants_context, inside[0], inside[-1])
-            )
+            wants_context, asked = "context" in parameters, symbol.endswith("_ASKED")
+            ending = _Ending(symbol, action, value, arguments, wants_context, inside[0], inside[-1], asked)
+            node.endings.append(ending)
 
     def parse(self, seeds: list[list[Item]], context: Context) -> list[Item]:
         """Every item that the rules build from the readings of each token."""
@@ -113,7 +125,9 @@ class Grammar:
 
         def walk(node: _Node, items: tuple[Item, ...]) -> None:
             for ending in node.endings:
-                if (item := _build(ending, items, context)) and (key := (item[0], *item[2:])) not in seen:
+                if ending.asked and ending.symbol != context.asked:
+                    continue
+                if (item := _build(ending, items, context)) and (key := (item.symbol, item[2:])) not in seen:
                     seen.add(key)
                     cell.append(item)
             if children := node.children:
@@ -141,8 +155,10 @@ def _choices(step: str) -> list[tuple[str, str, bool] | None]:
 
 
 def _build(ending: _Ending, items: tuple[Item, ...], context: Context) -> Item | None:
-    symbol, action, value, arguments, wants_context, first, last = ending
-    if action:
+    symbol, action, value, arguments, wants_context, first, last, _ = ending
+    if action is _same:
+        value = items[arguments[0][1]].value
+    elif action:
         values = {name: items[i].value for name, i in arguments}
         try:
             value = action(context=context, **values) if wants_context else action(**values)

@@ -20,12 +20,14 @@ _NORTH_AMERICAN = re.compile(r"(1[ .-])?(\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
 _NATIONAL = re.compile(r"0\d{8,10}|00\d{9,13}")
 _ITALIAN_MOBILE = re.compile(r"3\d{9}")
 _PHONE_CUE = re.compile(
-    r"\b(tel|phone|mobile|cell|call|dial|whatsapp|fax|chiam|richiam)\D{0,24}$", re.IGNORECASE
+    r"\b(tel|(tele)?phone|telefono|mobile|cell(ulare)?|call|dial|whatsapp|fax|(ri)?chiama(mi|temi|re)?)"
+    r"(\W+(me|us|back|on|at|is|number|no|al|allo|il|numero|e|è))*\W*$",
+    re.IGNORECASE,
 )
 _DOTTED = re.compile(r"\w\.[^\W\d]|://")
 
 
-def contacts(text: str, language: str, expected: str | None) -> Iterator[Item]:
+def contacts(text: str, language: str) -> Iterator[Item]:
     if "@" in text:
         for match in _EMAIL.finditer(text):
             name, domain = match[0].split("@")
@@ -44,8 +46,7 @@ def contacts(text: str, language: str, expected: str | None) -> Iterator[Item]:
             or (language == "it" and _ITALIAN_MOBILE.fullmatch(digits))
             or (len(digits) >= 7 and _PHONE_CUE.search(text, max(0, match.start() - 36), match.start()))
         )
-        if clear or expected == "phone":
-            yield Item("PHONE" if clear else "PHONE_ASKED", "+" * international + digits, *match.span(), 0)
+        yield Item("PHONE" if clear else "PHONE_ASKED", "+" * international + digits, *match.span(), 0)
 
 
 def _urls(text: str, language: str) -> Iterator[Item]:

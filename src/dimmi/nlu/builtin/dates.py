@@ -59,6 +59,10 @@ def _period(day: date, grain: str, shift: int = 0) -> Days:
     return Days(sunday - timedelta(6), sunday, grain)
 
 
+def _single(day: date) -> Days:
+    return Days(day, day)
+
+
 def _occurrence(recurring: Recurring, base: date, step: int = 1) -> Days:
     """The first occurrence from `base` on, or with a `step` of -1 the last one up to it."""
     weekday, day, month = recurring
@@ -78,8 +82,7 @@ def _occurrence(recurring: Recurring, base: date, step: int = 1) -> Days:
 
 @rules.add("DAY", "offset=RELATIVE_DAY")
 def relative_day(context: Context, offset: int) -> Days:
-    day = context.now.date() + timedelta(offset)
-    return Days(day, day)
+    return _single(context.now.date() + timedelta(offset))
 
 
 rules.same("ANY_WEEKDAY", "it=WEEKDAY|DOUBTFUL_WEEKDAY")
@@ -113,13 +116,22 @@ def _weekday_of_week(weekday: int, period: Days) -> Days | None:
     )
 
 
+@rules.add("DAY", "nth=NTH|FINAL WEEKDAY OF|IN? THE? PERIOD")
+def _nth_weekday(nth: int, weekday: int, period: Days) -> Days:
+    base = period.first + timedelta(7 * (nth - 1)) if nth > 0 else period.last
+    days = _occurrence(Recurring(weekday), base, 1 if nth > 0 else -1)
+    if not period.first <= days.first <= period.last:
+        raise ValueError(nth)
+    return days._replace(recurring=None)
+
+
 @rules.add("PERIOD", "SHIFT GRAIN", "GRAIN shift=SHIFT_AFTER", "~THE|ON|IN grain=WEEKEND")
 @rules.add("DOUBTFUL_DAY", "grain=WEEKEND")
 def _shifted_period(context: Context, grain: str, shift: int = 0) -> Days:
     return _period(context.now.date(), grain, shift)
 
 
-@rules.add("PERIOD", "MONTH", "~IN month=DOUBTFUL_MONTH", "month=ANY_MONTH OF? YEAR")
+@rules.add("PERIOD", "MONTH", "~IN|OF month=DOUBTFUL_MONTH", "month=ANY_MONTH OF? YEAR")
 @rules.add("PERIOD", "SHIFT MONTH", "SHIFT month=DOUBTFUL_MONTH ~STOP", "month=ANY_MONTH shift=SHIFT_AFTER")
 @rules.add("DOUBTFUL_DAY", "month=DOUBTFUL_MONTH")
 def _month(context: Context, month: int, year: int | None = None, shift: int = 0) -> Days:
@@ -135,7 +147,7 @@ def _quarter(context: Context, quarter: int, year: int | None = None) -> Days | 
 
 
 @rules.add("PERIOD", "~IN YEAR ~STOP")
-@rules.add("DOUBTFUL_DAY", "YEAR")
+@rules.add("DATE_ASKED", "YEAR")
 def _year(year: int) -> Days:
     return _period(date(year, 1, 1), "year")
 
@@ -145,13 +157,13 @@ def _year(year: int) -> Days:
 )
 @rules.add("CALENDAR_DAY", "day=SMALL|NTH OF|DASH|/? month=ANY_MONTH OF|COMMA|DASH|/? YEAR")
 @rules.add("CALENDAR_DAY", "month=ANY_MONTH .? THE? day=DAY_NUMBER OF|COMMA? YEAR")
-@rules.add("DAY", "~ON ~THE? day=NTH ~STOP", "~ON_THE day=DAY_NUMBER ~STOP", "~THE day=NTH ~AT")
+@rules.add("DAY", "~ON ~THE? day=NTH ~STOP", "~ON_THE day=DAY_NUMBER ~STOP", "~THE day=DAY_NUMBER ~AT")
 @rules.add("DATE_ASKED", "~THE? day=DAY_NUMBER")
 def _calendar_day(
     context: Context, day: int, month: int | None = None, year: int | None = None
 ) -> Days | None:
     if year and month:
-        return Days(date(year, month, day), date(year, month, day))
+        return _single(date(year, month, day))
     return _occurrence(Recurring(None, day, month), context.now.date()) if month or day <= 31 else None
 
 
@@ -160,16 +172,16 @@ def _day_number(day: int) -> int | None:
     return day if 1 <= day <= 39 else None  # Past 31, so that "March 32" is impossible and not a month.
 
 
-@rules.add("CALENDAR_DAY", "HOLIDAY YEAR?")
+@rules.add("CALENDAR_DAY", "HOLIDAY ~STOP|PART", "HOLIDAY YEAR")
 def _holiday(context: Context, holiday: tuple[int, int], year: int | None = None) -> Days | None:
     return _calendar_day(context, *holiday, year)
 
 
 @rules.add("CALENDAR_DAY", "day=DAY_NUMBER OF THE? PERIOD", "day=NTH PERIOD")
 def _day_of_month(day: int, period: Days) -> Days | None:
-    if period.grain != "month" or period.recurring:
-        return None
-    return Days(period.first.replace(day=day), period.first.replace(day=day))
+    return (
+        _single(period.first.replace(day=day)) if period.grain == "month" and not period.recurring else None
+    )
 
 
 @rules.add("CALENDAR_DAY", "day=DAY_NUMBER OF THE? GRAIN")
@@ -180,8 +192,7 @@ def _day_of_the_month(context: Context, day: int, grain: str) -> Days | None:
 @rules.add("DAY", "EDGE OF? THE? PERIOD", "EDGE OF? THE? GRAIN")
 def _edge(context: Context, edge: str, period: Days | None = None, grain: str = "") -> Days:
     period = period or _shifted_period(context, grain)
-    day = period.first if edge == "first" else period.last
-    return Days(day, day)
+    return _single(period.first if edge == "first" else period.last)
 
 
 @rules.add("DAY", "weekday=ANY_WEEKDAY COMMA? THE? days=CALENDAR_DAY")
@@ -205,7 +216,7 @@ def _numeric(context: Context, digits: str) -> Days | None:
     parts = digits.replace("-", "/").replace(".", "/").split("/")
     first, second, *rest = map(int, parts)
     if len(parts[0]) == 4:
-        return Days(date(first, second, rest[0]), date(first, second, rest[0]))
+        return _single(date(first, second, rest[0]))
     year = rest[0] if rest else None
     if year is not None and len(parts[2]) == 2:
         latest = context.now.year + 20
@@ -229,17 +240,18 @@ def _padded_numeric(context: Context, digits: str) -> Days | None:
 
 @rules.add("DAY", "sign=HENCE DURATION TIME_WORD?", "DURATION sign=AGO")
 def _days_away(context: Context, duration: Duration, sign: int) -> Days | None:
-    day = _moved(context.now.date(), duration, sign) if SECONDS[duration.unit] >= DAY else None
-    return day and Days(day, day)
+    return _single(_moved(context.now.date(), duration, sign)) if SECONDS[duration.unit] >= DAY else None
 
 
-@rules.add("DATE", "sign=SHIFT|RECENT DURATION")
-def _rolling(context: Context, duration: Duration, sign: int) -> Days | None:
-    """ "The last 7 days" end today and "the next 7 days" start today."""
+@rules.add("DATE", "sign=SHIFT|RECENT DURATION", "sign=RECENT UNIT")
+def _rolling(context: Context, sign: int, duration: Duration | None = None, unit: str = "") -> Days | None:
+    """The "last 7 days" end today, and the "next 7 days" start today."""
+    duration = duration or Duration(1, unit)
     if not sign or duration.seconds <= DAY or SECONDS[duration.unit] < DAY:
         return None
     today = context.now.date()
-    return Days(*sorted((today, _moved(today, duration, sign) - timedelta(sign))))  # type: ignore[arg-type]
+    other = _moved(today, duration, sign) - timedelta(sign)
+    return Days(min(today, other), max(today, other))
 
 
 rules.same("BOUND", "it=DAY|DOUBTFUL_DAY")

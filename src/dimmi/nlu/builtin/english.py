@@ -1,6 +1,6 @@
 """English words, in lower case and without apostrophes, in the notation of `chart`."""
 
-from dimmi.nlu.builtin.chart import Words
+from dimmi.nlu.builtin.chart import Words, numbered
 
 WORDS: Words = {
     # Small words
@@ -17,7 +17,8 @@ WORDS: Words = {
     "THROUGH": "to, till, til, until, through, thru",
     "BETWEEN": "between",
     "MORE": "more, extra, whole, full",
-    "STOP": "please, pls, thanks, or, but, with, if, then, is, was, will, would, works, i, we, that, instead",
+    "STOP": "please|pls|thanks|or|but|with|if|then|when|so|because|instead|too|also|as|now,"
+    " is|was|will|would|can|works|should|i|we|it|that",
     # Numbers
     "NUM": {2: "a? couple of, a couple"},
     "DOUBTFUL_ORD": {1: "first", 2: "second"},
@@ -26,13 +27,14 @@ WORDS: Words = {
     "FRACTION": {0.5: "a? half", 0.25: "a? quarter", 0.75: "three quarters"},
     "MINUS": "minus, negative",
     "PERCENT": "percent, per cent, pct",
-    "COUNTED": "people, persons, guests, adults, kids, children, tickets, seats, rooms, stars, points, degrees,"
-    " miles, km, mph, kg, times, of us",
-    "RANKED": "class, floor, place, row, one, option",
+    "COUNTED": "people|persons|guests|adults|kids|children|tickets|seats|rooms|stars|points|times,"
+    " degrees|miles|km|mph|kg, of us",
+    "RANKED": "class, floor, place, row, option",
     "STREET": "street, st, road, rd, avenue, ave, lane, drive, boulevard, blvd, square, way",
     # Money
     "CURRENCY_NAME": {
-        "USD": "dollar, dollars, buck, bucks",
+        "$": "dollar, dollars, buck, bucks",
+        "USD": "us|american dollar|dollars",
         "EUR": "euro, euros",
         "GBP": "pound, pounds, quid, pounds sterling",
         "JPY": "yen",
@@ -65,25 +67,14 @@ WORDS: Words = {
         1: "tomorrow, tomorrows, tommorow, tomorow, tommorrow, tmrw, tmr",
         2: "day after tomorrow",
     },
-    "WEEKDAY": dict(
-        enumerate(
-            [
-                "monday",
-                "tuesday|tue|tues",
-                "wednesday|weds",
-                "thursday|thu|thur|thurs",
-                "friday|fri",
-                "saturday",
-                "sunday",
-            ]
-        )
+    "WEEKDAY": numbered(
+        "monday|mondays tuesday|tuesdays|tue|tues wednesday|wednesdays|weds thursday|thursdays|thu|thur|thurs"
+        " friday|fridays|fri saturday|saturdays sunday|sundays"
     ),
     "DOUBTFUL_WEEKDAY": {0: "mon", 2: "wed", 5: "sat", 6: "sun"},
     "MONTH": {1: "january", 2: "february", 4: "april", 6: "june", 7: "july", 8: "august"}
     | {9: "september", 10: "october", 11: "november", 12: "december"},
-    "DOUBTFUL_MONTH": dict(
-        enumerate("jan feb mar|march apr may jun jul aug sep|sept oct nov dec".split(), 1)
-    ),
+    "DOUBTFUL_MONTH": numbered("jan feb mar|march apr may jun jul aug sep|sept oct nov dec", 1),
     "HOLIDAY": {
         (1, 1): "new year|years s? day",
         (14, 2): "valentine|valentines s? day",
@@ -92,7 +83,9 @@ WORDS: Words = {
         (25, 12): "christmas|xmas day?",
         (31, 12): "new year|years s? eve",
     },
-    "SHIFT": {-1: "last, previous, this? past", 0: "this, current, this? coming|upcoming", 1: "next"},
+    "SHIFT": {-1: "last, previous, this past", 0: "this, current, this? coming|upcoming", 1: "next"},
+    "RECENT": {-1: "past"},
+    "FINAL": {-1: "last"},
     "GRAIN": {
         "week": "week",
         "weekend": "weekend, week -? end",
@@ -104,20 +97,24 @@ WORDS: Words = {
     "QUARTER": "quarter",
     "EDGE": {"first": "start|beginning ~of, first day ~of", "last": "end ~of, last day ~of"},
     # Times
-    "NAMED_HOUR": {12: "noon, midday, 12|twelve noon", 24: "midnight, 12|twelve midnight"},
-    "OCLOCK": "o clock, oclock",
-    "MERIDIEM": {"am": "am, a .? m, a . m .", "pm": "pm, p .? m, p . m ."},
+    "NAMED_HOUR": {
+        12: "noon, noontime, midday, 12|12:00|twelve noon",
+        24: "midnight, 12|12:00|twelve midnight",
+    },
+    "OCLOCK": 'o "? clock, oclock',
+    "THE_HOUR": "after, before",
+    "MERIDIEM": {"am": "am, a .? m, a . m .", "pm": "pm, p .? m, p . m .", "night": "at night"},
     "PAST": {1: "past"},
     "SHORT_OF": "to, till, before",
     "HALF": "half",
     "PART": {
-        "morning": "morning",
+        "morning": "morning, mornings",
         "lunchtime": "lunchtime, lunch time",
-        "afternoon": "afternoon",
-        "evening": "evening",
-        "night": "night",
+        "afternoon": "afternoon, afternoons",
+        "evening": "evening, evenings",
+        "night": "night ~STOP, ~DAY night",
     },
-    "OF_PART": "in the, at",
+    "OF_PART": "in the",
     "DATED_PART": {
         (-1, "night"): "last night",
         (0, "morning"): "this morning",
@@ -128,10 +125,12 @@ WORDS: Words = {
     "NOW": "right? now, asap, immediately",
     # Words that only look like a mention. An IDIOM competes with mentions; a VETO strikes its word out.
     "POINTER": "the, this, that, which, what, a, an, another, any, some, no, each, every, either, MY",
-    "IDIOM": "~POINTER one, ~POINTER ~OTHER|SHIFT|NTH ~OTHER? one ~STOP, ~NTH|SHIFT|other one, ~at? one ~of|point,"
-    " ~just? one ~moment|sec, one more ~thing|time|question, a|one second|sec, ~wait|just|on a|one minute|min,"
-    " ~good|nice|great morning|afternoon|evening|night, ~merry|happy HOLIDAY, ~once|twice|times|MONEY A UNIT,"
-    " one day ~i|we, ~at|the first ~of ~all, ~per night, ~UNIT A UNIT",
-    "VETO": "may ~be|have|not|need|also, pound|pounds ~of",
+    "IDIOM": "~POINTER one, ~POINTER ~OTHER|SHIFT|NTH ~OTHER? one ~STOP, ~NTH|SHIFT|other one,"
+    " ~find|nice|good|great|cheap|cheaper|new|different one ~STOP,"
+    " ~at? one ~of|point, ~just? one ~moment|sec, one ~-? ~way, one more ~thing|time|question,"
+    " one day ~i|we, a|one second|sec, ~wait|just|on a|one minute|min,"
+    " ~good|nice|great morning|afternoon|evening|night, ~merry|happy HOLIDAY,"
+    " ~once|twice|times|MONEY|UNIT A UNIT, ~per night ~STOP",
+    "VETO": "may ~be|have|not|need|also, pound|pounds ~of, last ~week|weekend|month ~of",
     "NOT_A_NUMBER": "o, oh, hundreds, thousands, millions, billions, ones, zeros, thirds, fifths, tens",
 }

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from dimmi.nlu.builtin import Mention, amounts, dates, english, italian, neutral, times
-from dimmi.nlu.builtin.amounts import Amount, Duration
-from dimmi.nlu.builtin.chart import Context, Grammar, Item, Words, phrases
+from dimmi.nlu.builtin.amounts import Duration, Money
+from dimmi.nlu.builtin.chart import Context, Grammar, Item, phrases
 from dimmi.nlu.builtin.contacts import contacts
 from dimmi.nlu.builtin.dates import Days
 from dimmi.nlu.builtin.times import Clock
@@ -22,24 +22,16 @@ _DOLLARS = {"ca": "CAD", "au": "AUD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx
 _PRECEDENCE = "IDIOM EMAIL URL PHONE DATE TIME MONEY PERCENTAGE DURATION ORDINAL NUMBER IMPOSSIBLE"
 _RANKS = {symbol: rank for rank, symbol in enumerate(_PRECEDENCE.split())}
 # Every mention holds digits, a number word, or a phrase of one of these symbols.
-_ANCHORS = {
-    "NUM",
-    "ORD",
-    "DOUBTFUL_NUM",
-    "DOUBTFUL_ORD",
-    "SCALE",
-    "FRACTION_SIGN",
-    "CURRENCY",
-    "CURRENCY_NAME",
-}
-_ANCHORS |= {"CENTS", "UNIT", "GRAIN", "RELATIVE_DAY", "HOLIDAY", "WEEKDAY", "DOUBTFUL_WEEKDAY", "MONTH"}
-_ANCHORS |= {"DOUBTFUL_MONTH", "NAMED_HOUR", "HOUR_WORD", "PART", "DATED_PART", "LENGTH"}
-# A mention neither starts nor ends inside a code such as A12B or XY-12. The T of an ISO date-time is no code.
+_ANCHORS = """NUM DOUBTFUL_NUM DOUBTFUL_ORD SCALE FRACTION_SIGN CURRENCY CURRENCY_SIGN CURRENCY_NAME CENTS
+    UNIT LENGTH GRAIN WEEKEND RELATIVE_DAY HOLIDAY WEEKDAY DOUBTFUL_WEEKDAY MONTH DOUBTFUL_MONTH NAMED_HOUR
+    HOUR_WORD PART DATED_PART"""
+_PADDED = re.compile(r"0\d+")
+# No mention starts or ends inside a code such as A12B or XY-12. "5kg" and an ISO date-time are no codes.
 _CODE = "0-9A-Za-z_À-ɏ"
 _STARTS_INSIDE = re.compile(
     rf"(?<=[{_CODE}])(?<!-\d\dT)[{_CODE}]|(?<=[A-Za-z]-)(?<![\d ][ap]m-)\d|(?<=\d\+)\d\d:"
 )
-_ENDS_INSIDE = re.compile(rf"(?<=[{_CODE}])(?!T\d\d:)[{_CODE}]")
+_ENDS_INSIDE = re.compile(rf"(?<=[{_CODE}])(?!T\d\d:|(?<=\d)(?:[kcm]?[gml]|lbs?|oz|[gm]b|x)\b)[{_CODE}]")
 
 
 class Finder:
@@ -47,38 +39,32 @@ class Finder:
         self._language, *regions = code.lower().replace("_", "-").split("-")
         region = regions[-1] if regions else ""
         words = [neutral.WORDS, _WORDS.get(self._language) or neutral.articles(self._language)]
-        if dollar := _DOLLARS.get(region):
-            words = [_renamed(table, "USD", dollar) for table in words]
-        words.append(neutral.CURRENCY_CODES)
+        self._dollar = _DOLLARS.get(region, "USD")
         self._grammar = Grammar(words, [*amounts.rules, *dates.rules, *times.rules])
         self._orders = _date_orders(self._language, region)
         listed = [(symbol, phrase) for table in words for symbol, phrase, _ in phrases(table)]
-        # An idiom's words keep their usual readings outside it.
-        known = {
-            word
-            for symbol, phrase in listed
-            if symbol not in ("IDIOM", "VETO") and " " not in phrase
-            for word in phrase.split("|")
-        }
-        anchors = {word for symbol, phrase in listed if symbol in _ANCHORS for word in _rarest(phrase)}
+        known = {word for _, phrase in listed if " " not in phrase for word in phrase.split("|")}
+        anchored = set(_ANCHORS.split())
+        anchors = {word for symbol, phrase in listed if symbol in anchored for word in _rarest(phrase)}
         self._tokenizer = Tokenizer(
             self._language, "." if self._language in _DECIMAL_POINT else ",", known, anchors
         )
 
     def find(self, text: str, now: datetime, expected: str | None) -> list[Mention]:
-        items = list(contacts(text, self._language, expected))
+        items = list(contacts(text, self._language))
+        wanted = (expected or "").upper()
+        asked = f"{wanted}_ASKED"
         if expected or self._tokenizer.has_anchor(text):
-            context = Context(now, self._orders, self._language in _WORDS)
+            context = Context(now, self._orders, self._language in _WORDS, self._dollar, asked)
             items += self._grammar.parse(self._tokenizer.seeds(text), context)
         if not items:
             return []
-        wanted = (expected or "").upper()
         clear = [item for item in items if item.symbol in _RANKS]
         chosen = _choose(clear, text, wanted)
         if wanted in _RANKS and all(item.symbol != wanted for item in chosen):
-            doubtful = [item._replace(symbol=wanted) for item in items if item.symbol == f"{wanted}_ASKED"]
+            doubtful = [item._replace(symbol=wanted) for item in items if item.symbol == asked]
             chosen = _choose(clear + doubtful, text, wanted)
-        return _mentions(_settle(chosen, [item for item in items if item.symbol == "HINT"]), now)
+        return _mentions(_settle(chosen, [item for item in items if item.symbol == "HINT"]), text, now)
 
 
 def _date_orders(language: str, region: str) -> tuple[str, ...]:
@@ -87,15 +73,6 @@ def _date_orders(language: str, region: str) -> tuple[str, ...]:
     if language == "en":
         return ("md",) if region == "us" else ("md", "dm")
     return ("dm", "md")
-
-
-def _renamed(words: Words, old: str, new: str) -> Words:
-    return {
-        symbol: {new if value == old else value: listed for value, listed in entry.items()}
-        if isinstance(entry, dict)
-        else entry
-        for symbol, entry in words.items()
-    }
 
 
 def _rarest(phrase: str) -> list[str]:
@@ -107,18 +84,9 @@ def _rarest(phrase: str) -> list[str]:
 
 
 def _choose(items: list[Item], text: str, wanted: str) -> list[Item]:
-    """The earliest wins, then the longest, the one with more cues, the expected, and the first by precedence."""
+    """The earliest wins; then the longest, the best cued, the expected, and the first by precedence."""
     chosen, end = [], 0
-    items.sort(
-        key=lambda i: (
-            i.start,
-            -i.end,
-            -i.cues,
-            i.symbol != wanted,
-            _RANKS[i.symbol],
-            not isinstance(i.value, Amount),
-        )
-    )
+    items.sort(key=lambda i: (i.start, -i.end, -i.cues, i.symbol != wanted, _RANKS[i.symbol]))
     for item in items:
         if item.start >= end and not (
             _STARTS_INSIDE.match(text, item.start) or _ENDS_INSIDE.match(text, item.end)
@@ -158,7 +126,7 @@ def _settle(chosen: list[Item], hints: list[Item]) -> list[Item]:
     return [item for item in settled.values() if item]
 
 
-def _mentions(chosen: list[Item], now: datetime) -> list[Mention]:
+def _mentions(chosen: list[Item], text: str, now: datetime) -> list[Mention]:
     clocks = [item for item in chosen if item.symbol == "TIME"]
     days = {
         clock.start: day.value for clock, day in _partners(clocks, [i for i in chosen if i.symbol == "DATE"])
@@ -167,6 +135,8 @@ def _mentions(chosen: list[Item], now: datetime) -> list[Mention]:
     for item in chosen:
         with suppress(OverflowError):  # A time at the very edge of the calendar.
             value, details = _resolve(item.value, days.get(item.start), now)
+            if item.symbol == "NUMBER" and _PADDED.fullmatch(text, item.start, item.end):
+                details["text"] = text[item.start : item.end]
             mentions.append(Mention(item.start, item.end, item.symbol.lower(), value, details))
     return mentions
 
@@ -182,8 +152,8 @@ def _resolve(value: Any, days: Days | None, now: datetime) -> tuple[str | int | 
             return times.resolve(value, None, now)
         case Duration():
             return value.seconds, {"amount": plain(value.amount), "unit": value.unit}
-        case Amount():
-            return plain(value.value), value.details
+        case Money():
+            return plain(value.amount), {"currency": value.currency}
         case str():
             return value, {}
     return plain(value), {}

@@ -1,7 +1,7 @@
 """Italian words, in lower case and without accents or apostrophes, in the notation of `chart`."""
 
 from dimmi.nlu.builtin.amounts import Duration
-from dimmi.nlu.builtin.chart import Words
+from dimmi.nlu.builtin.chart import Words, numbered
 
 _MONTHS = "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre"
 
@@ -15,8 +15,9 @@ WORDS: Words = {
     "FOR": "per, in, siamo, saremo",
     "IN": "in, a, ad, nel, entro, da, dal",
     "ON": "di, per, entro, ogni",
-    "ON_THE": "per|entro il|l, fino al|all, il|del giorno, dal, dall",
-    "AT": "alle ore?, dalle ore?, ore, per|verso|entro|dopo|sono le ore?, prima delle, all ~una, verso|per|entro|e l ~una",
+    "ON_THE": "per|entro il|l, fino al|all, il|del giorno, dal, dall, il|l ~SHORT_DATE",
+    "AT": "alle|dalle ore?, ore, h, per|verso|entro|dopo|sono le ore?, prima delle,"
+    " all ~una, verso|per|entro|e l ~una, l ~una ~PLUS|LESS",
     "FROM": "da, dal, dall, dalla",
     "FROM_THE": "dal, dall",
     "TO": "fino? a|ad|al|all|alla",
@@ -38,13 +39,14 @@ WORDS: Words = {
     "FRACTION": {0.5: "mezzo, mezza, mezz", 0.25: "un quarto", 0.75: "tre|3 quarti"},
     "MINUS": "meno",
     "PERCENT": "percento, per cento",
-    "COUNTED": "persone, ospiti, adulti, bambini, biglietti, posti, camere, stelle, punti, gradi, km, kg, volte",
+    "COUNTED": "persone, ospiti, adulti, bambini, biglietti, posti, camere,"
+    " stelle, punti, gradi, km, kg, volte",
     "RANKED": "classe, piano, posto, fila, opzione",
     # Money
     "CURRENCY": {"EUR": "euro"},
     "CURRENCY_NAME": {
         "EUR": "euro, euri",
-        "USD": "dollaro, dollari",
+        "$": "dollaro, dollari",
         "GBP": "sterlina, sterline",
         "CHF": "franco|franchi svizzero|svizzeri?",
         "JPY": "yen",
@@ -76,10 +78,10 @@ WORDS: Words = {
         1: "domani",
         2: "dopodomani, dopo domani",
     },
-    "WEEKDAY": dict(enumerate("lunedi martedi mercoledi giovedi venerdi sabato domenica".split())),
-    "DOUBTFUL_WEEKDAY": dict(enumerate("lun mar mer gio ven sab dom".split())),
-    "MONTH": dict(enumerate(_MONTHS.split(), 1)),
-    "DOUBTFUL_MONTH": dict(enumerate("gen feb mar apr mag giu lug ago set|sett ott nov dic".split(), 1)),
+    "WEEKDAY": numbered("lunedi martedi mercoledi giovedi venerdi sabato domenica"),
+    "DOUBTFUL_WEEKDAY": numbered("lun mar mer gio ven sab dom"),
+    "MONTH": numbered(_MONTHS, 1),
+    "DOUBTFUL_MONTH": numbered("gen feb mar apr mag giu lug ago set|sett ott nov dic", 1),
     "HOLIDAY": {
         (1, 1): "capodanno",
         (6, 1): "epifania",
@@ -98,7 +100,8 @@ WORDS: Words = {
         0: "corrente, in corso",
         1: "prossimo, prossima, che viene",
     },
-    "RECENT": {-1: "ultimi, ultime, scorsi, scorse"},
+    "RECENT": {-1: "ultimo, ultima, ultimi, ultime, scorsi, scorse"},
+    "FINAL": {-1: "ultimo, ultima"},
     "GRAIN": {
         "week": "settimana",
         "weekend": "WEEKEND",
@@ -117,7 +120,7 @@ WORDS: Words = {
     "FROM_HOUR": "dalle ore?, dall",
     "TO_HOUR": "fino? alle|all|a ore?",
     "OCLOCK": "in punto",
-    "MERIDIEM": {"am": "am, a . m .?", "pm": "pm, p . m .?"},
+    "MERIDIEM": {"am": "am, a . m .?", "pm": "pm, p . m .?", "night": "di notte"},
     "PLUS": {1: "e"},
     "LESS": {-1: "meno"},
     "PART": {
@@ -125,7 +128,7 @@ WORDS: Words = {
         "lunchtime": "ora di pranzo",
         "afternoon": "pomeriggio",
         "evening": "sera, serata",
-        "night": "notte",
+        "night": "notte ~STOP, ~DAY notte",
     },
     "OF_PART": "di, del, della",
     "DATED_PART": {
@@ -139,8 +142,9 @@ WORDS: Words = {
     "HINT": {"morning": "colazione, sveglia, svegliami", "lunchtime": "pranzo", "evening": "cena, cenare"},
     "NOW": "adesso, ora, subito",
     # Words that only look like a mention. An IDIOM competes with mentions; a VETO strikes its word out.
-    "IDIOM": "un secondo, ~aspetta|solo un minuto, ~buon|buona PART|HOLIDAY, ~buon|buona ~fine? WEEKEND, ~babbo natale,"
-    " ~a|per notte, ~una|uno ~delle due, ~tutti|tutte ~e due, ~THE|MY prima ~possibile, ~al|alla secondo ~STOP",
-    "VETO": "sei ~un|una|uno|tu|il|la|ora|secondo|stato|stata, set ~di, °|º ~c, meno ~di",
+    "IDIOM": "un secondo, ~aspetta|solo un minuto, ~buon|buona PART|HOLIDAY, ~buon|buona WEEKEND,"
+    " ~babbo natale, ~a|per notte ~STOP, ~una|uno ~delle due, ~tutti|tutte ~e due, o meno,"
+    " ~THE|MY prima ~possibile, ~al secondo ~STOP",
+    "VETO": "sei ~un|una|uno|tu|il|la|ora|secondo|stato|stata, set ~di, °|º ~c, ultimo|ultima ~UNIT ~OF",
     "NOT_A_NUMBER": "none, primi, prime, seconde, quarti, sesti, terzi",
 }

@@ -2,20 +2,14 @@
 
 from dimmi.nlu.builtin.chart import Words
 
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+_SIGNS = {"$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _CODES = "USD EUR GBP CHF JPY CNY INR CAD AUD NZD SEK NOK DKK PLN BRL MXN"
 # Words that text2num reads as numbers, though they are mostly articles, pronouns or adjectives.
-_ARTICLES = {
-    "de": "ein",
-    "es": "un, una, uno",
-    "fr": "un, une",
-    "nl": "een",
-    "pt": "um, uma",
-    "da": "en, et",
-}
+_ARTICLES = {"da": "en, et", "de": "ein", "es": "un, una", "fr": "un, une", "nl": "een", "pt": "um, uma"}
 
 WORDS: Words = {
-    "CURRENCY": dict(_SIGNS),
+    "CURRENCY_SIGN": _SIGNS,
+    "CURRENCY": {code: code.lower() for code in _CODES.split()},
     "CURRENCY_PREFIX": {code: f"{sign}#" for code, sign in _SIGNS.items()},
     "PERCENT": "%",
     "MINUS": "-#, −#, −",
@@ -24,10 +18,8 @@ WORDS: Words = {
     "COMMA": ",",
     "STOP": "COMMA, AT, AND, TO, THROUGH, FROM, ON, IN, FOR, RELATIVE_DAY, WEEKDAY, DATED_PART",
     "FRACTION_SIGN": {0.5: "½, 1/2", 0.25: "¼, 1/4", 0.75: "¾, 3/4"},
-    "FRACTION": {0.5: "½, 1/2", 0.25: "¼, 1/4", 0.75: "¾, 3/4"},
     "SCALE_SUFFIX": {1000: "k"},
 }
-CURRENCY_CODES: Words = {"CURRENCY": {code: code.lower() for code in _CODES.split()}}
 
 
 def articles(language: str) -> Words:

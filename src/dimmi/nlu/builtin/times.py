@@ -74,7 +74,7 @@ def _printed(seconds: int) -> str:
     )
 
 
-@rules.add("DIAL", "hour=SMALL|HOUR_WORD")
+@rules.add("HOUR", "hour=SMALL|HOUR_WORD")
 def _hour(context: Context, hour: int) -> Clock | None:
     if not (context.twelve_hours and 1 <= hour <= 12):
         return Clock((hour * HOUR,), "hour") if hour <= 24 else None
@@ -97,7 +97,7 @@ def _digits(context: Context, digits: str) -> Clock | None:
     return Clock(readings, ("hour", "minute", "second")[len(parts) - 1])
 
 
-@rules.add("CLOCK", "hour=NAMED_HOUR")
+@rules.add("NAMED", "hour=NAMED_HOUR")
 def _named(hour: int) -> Clock:
     return Clock((hour * HOUR,), "hour")
 
@@ -114,10 +114,6 @@ def _offset(clock: Clock, minutes: int = 30, sign: int = 1) -> Clock:
     return Clock(tuple(reading + DAY * (reading < 0) for reading in readings), "minute")
 
 
-rules.add("HOUR", "hour=SMALL|HOUR_WORD")(_hour)
-rules.add("NAMED", "hour=NAMED_HOUR")(_named)
-
-
 @rules.add("DIAL", "clock=HOUR minutes=SMALL")
 def _spoken(clock: Clock, minutes: int) -> Clock | None:
     return _offset(clock, minutes) if 10 <= minutes < 60 else None
@@ -129,23 +125,26 @@ def _spoken(clock: Clock, minutes: int) -> Clock | None:
 @rules.add("CLOCK", "~AT SMALL SHORT_OF clock=HOUR|NAMED")
 @rules.add("TIME_ASKED", "SMALL SHORT_OF clock=HOUR|NAMED")
 def _short_of(clock: Clock, fraction: float = 0, small: int = 0, unit: str = "") -> Clock | None:
-    """ "Ten to six" is a time, but "nine to five" is a range."""
+    """Only round minutes count: "ten to six" is a time, but "nine to five" is a range."""
     if fraction == 0.25 or (unit == "minute" and small < 60) or (not unit and small in (5, 10, 20, 25)):
         return _offset(clock, small or 15, -1)
     return None
 
 
-rules.same("CLOCK", "it=DIAL OCLOCK")
+rules.same("DIAL", "it=HOUR")
+rules.same("CLOCK", "it=NAMED", "it=DIAL OCLOCK")
 rules.same("MERIDIEM", "OF_PART it=PART")
 rules.same("ANY_CLOCK", "it=DIAL|CLOCK|SET_CLOCK")
-rules.same("TIME", "it=CLOCK|SET_CLOCK", "~AT it=DIAL", "~THE_HOUR it=DIAL ~STOP", "it=DAY_PART")
+rules.same(
+    "TIME", "it=CLOCK|SET_CLOCK", "~AT it=DIAL", "~THE_HOUR|PART|DAY_PART it=DIAL ~STOP", "it=DAY_PART"
+)
 rules.same("TIME_ASKED", "it=DIAL|COMPACT")
 
 
 @rules.add("SET_CLOCK", "clock=DIAL|CLOCK|COMPACT MERIDIEM")
 def _set(clock: Clock, meridiem: str) -> Clock | None:
     found = clock.within(meridiem)
-    # "Monday at 3 in the night" is on Monday, unlike "Monday night at 3".
+    # "Monday, 3 at night" is on Monday, unlike "Monday night at 3".
     return found and found._replace(readings=(found.readings[0] % DAY,))
 
 
@@ -157,7 +156,7 @@ def _with_minutes(clock: Clock) -> Clock | None:
 @rules.add(
     "TIME",
     "FROM? start=ANY_CLOCK THROUGH end=CLOCK|SET_CLOCK",
-    "FROM? start=CLOCK|SET_CLOCK THROUGH end=DIAL",
+    "FROM? start=CLOCK|SET_CLOCK THROUGH end=DIAL ~STOP",
 )
 @rules.add(
     "TIME", "BETWEEN start=ANY_CLOCK AND end=CLOCK|SET_CLOCK", "BETWEEN start=CLOCK|SET_CLOCK AND end=DIAL"

@@ -72,6 +72,7 @@ class Tokenizer:
         """The readings of each token, and a last one for the end of the message."""
         matches = list(_TOKEN.finditer(text))
         seeds = []
+        number_end = 0
         for position, match in enumerate(matches, 1):
             start, end = match.span()
             word, readings, spelled, _ = self._token(match[0][:_LONGEST_TOKEN])
@@ -82,6 +83,9 @@ class Tokenizer:
                 ]  # The sign in "2 $15 pizzas" is not 2's.
             elif spelled:
                 cell += self._longer_numbers(matches[position - 1 : position + _LONGEST_NUMBER], position)
+                number_end = max(number_end, cell[-1].end)
+            elif word == "-" and start < number_end:
+                cell = []  # "twenty-first of May" is no range.
             seeds.append(cell)
         return [*seeds, [Item("STOP", True, len(text), len(text), len(seeds) + 1)]]
 
@@ -92,14 +96,14 @@ class Tokenizer:
         if raw[-1].isdecimal():
             numerals = _digits(word, self._point) if len(raw) < _LONGEST_TOKEN else ()
             return _Token(word, ((word, True), *numerals), False, True)
-        spelled = self._spelled((raw,)) if word.isalpha() else ()
+        spelled = self._spelled((raw,))
         if word in self._known:  # The word table has the last word on "una", "sei" and "second".
             return _Token(word, ((word, True),), bool(spelled), word in self._anchors)
         rest = spelled or (("OTHER" if word.isalpha() else "STOP", True),)
         return _Token(word, ((word, True), *rest), bool(spelled), bool(spelled) or word in self._anchors)
 
     def _longer_numbers(self, matches: list[re.Match[str]], position: int) -> Iterator[Item]:
-        """Each number of several words that starts at the first match: "twenty-one", "one hundred and five"."""
+        """Each number of several words that starts at the first match, such as "twenty-one"."""
         words: tuple[str, ...] = (matches[0][0],)
         failed = False
         for following, match in enumerate(matches[1:], position + 1):
@@ -114,9 +118,11 @@ class Tokenizer:
 
     def _spell(self, words: tuple[str, ...]) -> tuple[Reading, ...]:
         spoken = [_Spoken(unicodedata.normalize("NFC", word.lower())) for word in words]
+        if not all(token.word.isalpha() for token in spoken):  # A lone surrogate would crash text2num.
+            return ()
         try:
             found = find_numbers(spoken, self._language, 0)
-        except ValueError:  # A language that text2num lacks, or a lone surrogate.
+        except ValueError:  # A language that text2num lacks.
             return ()
         if not found or (found[0].start, found[0].end) != (0, len(words)):
             return ()
