@@ -286,9 +286,10 @@ def test_leading_zeros_stay_available():
     ("language", "texts"),
     [
         ("en", "may I see the menu; one moment; which one; wait a second; I sat; the red one please; oh no"),
+        ("en", "A12B; XY-12; 1.5th; version 1.2.3; open 24/7"),
         (
             "en",
-            "A12B; XY-12; 1.5th; version 1.2.3; open 24/7; twice a day; good morning; night mode; thanks.it works",
+            "twice a day; good morning; night mode; thanks.it works",
         ),
         ("en", "31 February; 29 February 2027; March 32; 2027-13-01; 13/13/2027; 25:00; ; ???"),
         ("it", "sei un robot?; ora; prima; una pizza; dove sei ora; un secondo; secondo me; buona sera"),
