@@ -1,5 +1,6 @@
 """The turn record: what every runtime writes and every log reader yields."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -15,6 +16,12 @@ class Slot:
     slot: str
     value: Any
     entity: str | None = None
+    details: Mapping[str, Any] | None = None
+    """More about a built-in value: a date's grain, the end of a range, a currency."""
+
+    def to_json(self) -> dict[str, Any]:
+        more = {name: value for name in ("entity", "details") if (value := getattr(self, name))}
+        return {"start": self.start, "end": self.end, "slot": self.slot, "value": self.value, **more}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +36,9 @@ class Button:
 class Reply:
     text: str
     buttons: tuple[Button, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.text, *(f"[{button.label}]" for button in self.buttons)])
 
 
 @dataclass(frozen=True, slots=True)

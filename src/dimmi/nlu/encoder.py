@@ -1,12 +1,17 @@
-"""The pretrained sentence encoder, in int8 on ONNX Runtime. A process holds one copy of each."""
+"""The sentence encoder, in int8 on ONNX Runtime. A process holds one copy of each.
+
+It runs in two halves, because the first is all that slots need, and is enough for a clear intent.
+"""
 
 import hashlib
 import os
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 import numpy as np
 import onnxruntime
@@ -15,65 +20,121 @@ from tokenizers import Tokenizer
 
 from dimmi.files import replacing
 from dimmi.nlu.arrays import Floats, unit
+from dimmi.nlu.words import MAX_PIECES, lower, split_words
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-GRAPH_VERSION = 1
-MAX_PIECES = 128
+NONE = "none"
+GRAPH_VERSION = 2
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True, slots=True)
 class Encoding:
     layers: Floats
-    """(3, pieces, width): each piece before the first layer, after the middle one and after the last."""
-    offsets: list[tuple[int, int]]
+    """(2, pieces, width): each piece before the first layer and after the middle one."""
+    offsets: Sequence[tuple[int, int]]
     """Where each piece lies in the text. The markers at both ends are empty."""
 
     @property
-    def sentence(self) -> Floats:
-        return unit(self.layers[-1].sum(axis=0))
+    def middle(self) -> Floats:
+        """A unit vector of the sentence from the first half."""
+        return unit(self.layers[1, 1:-1].sum(axis=0))
 
 
-class Encoder:
-    def __init__(self, folder: Path) -> None:
+class Encoder(Protocol):
+    name: str
+    width: int
+
+    def encode(self, text: str) -> Encoding: ...
+
+    def finish(self, encoding: Encoding) -> Floats:
+        """The unit vector of the sentence from all layers."""
+
+    def sentences(self, texts: Sequence[str]) -> Floats:
+        vectors = list(on_all_cores(lambda text: self.finish(self.encode(text)), texts))
+        return np.array(vectors, np.float32).reshape(len(texts), self.width)
+
+
+class Pretrained(Encoder):
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
         self._table = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
-        self.width: int = self._table.shape[1]
+        self.width = self._table.shape[1]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            folder / "layers.onnx", options, ["CPUExecutionProvider"]
+        self._lower, self._upper = (
+            onnxruntime.InferenceSession(folder / f"{half}.onnx", options, ["CPUExecutionProvider"])
+            for half in ("lower", "upper")
         )
 
     def encode(self, text: str) -> Encoding:
         """One text a call: int8 takes its range from the whole input, so a batch would change each result."""
-        pieces = self._tokenizer.encode(text)
-        [layers] = self._session.run(None, {"tokens": self._table[pieces.ids].astype(np.float32)[None]})
+        pieces = self._tokenizer.encode(lower(text))
+        [layers] = self._lower.run(None, {"x": self._table[pieces.ids].astype(np.float32)[None]})
         return Encoding(layers, pieces.offsets)
 
-    def sentences(self, texts: Sequence[str]) -> Floats:
-        """A unit vector for each text, on all cores."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            vectors = list(pool.map(lambda text: self.encode(text).sentence, texts))
-        return np.array(vectors, np.float32).reshape(len(texts), self.width)
+    def finish(self, encoding: Encoding) -> Floats:
+        sentence: Floats = self._upper.run(None, {"x": encoding.layers[1:]})[0]
+        return sentence
+
+
+class Spelling(Encoder):
+    """No pretrained knowledge: a word is the sum of hashed codes of its letter groups.
+
+    The heads learn what those codes mean from the bot's own examples.
+    """
+
+    name, width = NONE, 512
+
+    def encode(self, text: str) -> Encoding:
+        words = split_words(text)[:MAX_PIECES]
+        layers = np.zeros((2, len(words) + 2, self.width), np.float32)
+        for place, word in enumerate(words, 1):
+            marked = f"<{word.text[:30]}>"
+            groups = [marked[i : i + n] for n in (2, 3, 4) for i in range(len(marked) - n + 1)]
+            for layer, parts in enumerate(([f"{i}{marked}" for i in range(8)], groups)):
+                for code in map(zlib.crc32, map(str.encode, parts)):
+                    layers[layer, place, code * 2654435761 % 2**32 * self.width >> 32] += code >> 16 & 2 or -2
+        return Encoding(layers, [(0, 0), *((word.start, word.end) for word in words), (0, 0)])
+
+    def finish(self, encoding: Encoding) -> Floats:
+        return encoding.middle
+
+
+def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map` on threads, which ONNX Runtime lets run side by side."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        for start in range(0, len(items), 1024):
+            yield from pool.map(function, items[start : start + 1024])
 
 
 def default_encoder(languages: Sequence[str]) -> str:
-    return ENGLISH if set(languages) <= {"en"} else MULTILINGUAL
+    return ENGLISH if all(language.partition("-")[0] == "en" for language in languages) else MULTILINGUAL
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("DIMMI_CACHE") or user_cache_path("dimmi"))
 
 
 @cache
 def load_encoder(name: str) -> Encoder:
     """The encoder of a Hugging Face name or a local folder. Its first use on a machine builds the graph."""
-    home = Path(os.environ.get("DIMMI_CACHE") or user_cache_path("dimmi"))
-    folder = home / "encoders" / hashlib.sha256(f"{GRAPH_VERSION} {name}".encode()).hexdigest()[:16]
+    if name == NONE:
+        return Spelling()
+    stamp = [path.stat().st_mtime_ns for path in Path(name).glob("model.safetensors")]
+    key = hashlib.sha256(f"{GRAPH_VERSION} {name} {stamp}".encode()).hexdigest()[:16]
+    folder = cache_folder() / "encoders" / key
     if not folder.is_dir():
         from dimmi.nlu.encoder_graph import read_checkpoint, write_encoder
 
         with replacing(folder) as new:
             write_encoder(*read_checkpoint(name), new)
-    return Encoder(folder)
+    return Pretrained(name, folder)

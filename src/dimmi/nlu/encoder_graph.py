@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 
 from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
+from dimmi.nlu.words import MAX_PIECES
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
@@ -58,15 +59,17 @@ def write_encoder(
 ) -> None:
     folder.mkdir()
     np.save(folder / "tokens.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
-    onnx.save(_Builder(config, weights).model(), folder / "layers.onnx")
+    onnx.save(_Builder(config, weights).lower_half(), folder / "lower.onnx")
+    onnx.save(_Builder(config, weights).upper_half(), folder / "upper.onnx")
     shutil.copyfile(tokenizer, folder / "tokenizer.json")
 
 
 class _Builder:
-    """Input `tokens` is (1, n, width) rows of the token table. Output `layers` is (3, n, width)."""
+    """Builds one graph. Its input is one sentence's vectors, of shape (1, pieces, width)."""
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Floats]) -> None:
         self.config, self.weights = config, weights
+        self.depth = config["num_hidden_layers"]
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -93,7 +96,9 @@ class _Builder:
         scale, shift = (
             self.constant(self.weights[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")
         )
-        return self.op("SkipLayerNormalization", x, skip, scale, shift, epsilon=self.config["layer_norm_eps"])
+        # The fused SkipLayerNormalization takes four times as long as these two.
+        total = self.op("Add", x, skip)
+        return self.op("LayerNormalization", total, scale, shift, epsilon=self.config["layer_norm_eps"])
 
     def layer(self, x: str, name: str) -> Any:
         joined = self.dense(x, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
@@ -105,28 +110,30 @@ class _Builder:
         hidden = self.op("FastGelu", self.dense(x, f"{name}.intermediate.dense"))
         return self.add_and_norm(self.dense(hidden, f"{name}.output.dense"), x, f"{name}.output")
 
-    def model(self) -> onnx.ModelProto:
-        width, depth = self.config["hidden_size"], self.config["num_hidden_layers"]
-        places = self.weights["embeddings.position_embeddings.weight"]
+    def layers(self, x: str, numbers: range) -> str:
+        for number in numbers:
+            x = self.layer(x, f"encoder.layer.{number}")
+        return x
+
+    def lower_half(self) -> onnx.ModelProto:
+        """From rows of the token table to the pieces' vectors before the first layer and after the middle one."""
+        places = self.weights["embeddings.position_embeddings.weight"][:MAX_PIECES]
         places = places + self.weights["embeddings.token_type_embeddings.weight"][0]
-        length = self.op("Shape", "tokens", start=1, end=2)
         zero, one = self.constant(np.array([0])), self.constant(np.array([1]))
-        states = [
-            self.add_and_norm(
-                "tokens", self.op("Slice", self.constant(places[None]), zero, length, one), "embeddings"
-            )
-        ]
-        for number in range(depth):
-            states.append(self.layer(states[-1], f"encoder.layer.{number}"))
-        self.nodes.append(
-            helper.make_node("Concat", [states[0], states[depth // 2], states[-1]], ["layers"], axis=0)
+        used = self.op("Slice", self.constant(places[None]), zero, self.op("Shape", "x", start=1, end=2), one)
+        first = self.add_and_norm("x", used, "embeddings")
+        return self.model(self.op("Concat", first, self.layers(first, range(self.depth // 2)), axis=0))
+
+    def upper_half(self) -> onnx.ModelProto:
+        """From the middle layer's vectors to the sentence's: the last layer's mean, of length 1."""
+        mean = self.op(
+            "ReduceMean", self.layers("x", range(self.depth // 2, self.depth)), axes=[0, 1], keepdims=0
         )
-        graph = helper.make_graph(
-            self.nodes,
-            "encoder",
-            [helper.make_tensor_value_info("tokens", TensorProto.FLOAT, [1, "n", width])],
-            [helper.make_tensor_value_info("layers", TensorProto.FLOAT, [3, "n", width])],
-            self.constants,
-        )
+        return self.model(self.op("LpNormalization", mean))
+
+    def model(self, output: str) -> onnx.ModelProto:
+        x = helper.make_tensor_value_info("x", TensorProto.FLOAT, [1, "pieces", self.config["hidden_size"]])
+        y = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self.nodes, "encoder", [x], [y], self.constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8)

@@ -1,0 +1,56 @@
+"""The training loop that every network shares. Only training imports this module, and with it JAX."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+
+from dimmi.nlu.arrays import Floats
+from dimmi.nlu.progress import track
+from dimmi.nlu.recurrent import Backend, Parameters
+
+JAX = Backend(jax.numpy, jax.lax.scan)
+
+
+def fit(
+    loss: Callable[[Parameters, Any], Any],
+    parameters: Parameters,
+    batches: Iterable[Any],
+    *,
+    steps: int,
+    rate: float,
+    task: str,
+    decay: float = 0.01,
+) -> dict[str, Floats]:
+    """AdamW with a short warm-up and cosine decay. Each new shape of batch costs a compilation."""
+    schedule = optax.warmup_cosine_decay_schedule(rate / 20, rate, steps // 20, steps)
+    optimiser = optax.chain(
+        optax.clip_by_global_norm(1.0), optax.adamw(schedule, b2=0.98, weight_decay=decay)
+    )
+
+    def step(parameters: Parameters, state: Any, batch: Any) -> tuple[Parameters, Any]:
+        updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, parameters)
+        return optax.apply_updates(parameters, updates), state
+
+    # Zeros from NumPy: letting JAX make them would compile a program for each shape.
+    state = jax.tree.map(
+        lambda leaf: np.zeros(leaf.shape, leaf.dtype), jax.eval_shape(optimiser.init, parameters)
+    )
+    parameters, state = jax.device_put((parameters, state))
+    compiled = jax.jit(step, donate_argnums=(0, 1))
+    with jax.default_matmul_precision("float32"):
+        for batch in track(islice(batches, steps), task, steps):
+            parameters, state = compiled(parameters, state, batch)
+    return {name: np.array(value) for name, value in parameters.items()}
+
+
+def glorot(chance: np.random.Generator, *shape: int) -> Floats:
+    return (chance.standard_normal(shape) * np.sqrt(2 / sum(shape[-2:]))).astype(np.float32)
+
+
+def dropout_mask(chance: np.random.Generator, shape: tuple[int, ...], rate: float) -> Any:
+    """True where a unit is kept. Made here, as JAX's generator costs a CPU more than the step that it serves."""
+    return np.frombuffer(chance.bytes(int(np.prod(shape))), np.uint8).reshape(shape) >= 256 * rate

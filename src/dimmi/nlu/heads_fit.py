@@ -1,0 +1,114 @@
+"""Train the intent head and the slot head over a frozen encoder."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import numpy as np
+
+from dimmi.nlu.arrays import Floats
+from dimmi.nlu.data import Context, Dataset, Example
+from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
+from dimmi.nlu.entities import Recogniser
+from dimmi.nlu.heads import Heads
+from dimmi.nlu.intents import COUNTEREXAMPLE, IntentHead
+from dimmi.nlu.intents_fit import Points, fit_intents
+from dimmi.nlu.progress import track
+from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
+from dimmi.nlu.tagger import Tagger, word_vectors
+from dimmi.nlu.terms import terms_of
+from dimmi.nlu.words import Word, join_words, name_as_words, split_words
+
+WORD_SHARE = 0.1
+CONTEXT_SHARES = {"previous": 0.2, "agent": 0.15}
+
+# Training only asks which words are a date, never which date: any moment gives the same model.
+_ANY_TIME = datetime(2000, 1, 3, tzinfo=UTC)
+
+
+def fit_heads(dataset: Dataset, intents: Sequence[str], encoder: Encoder) -> Heads:
+    return _Trainer(dataset, intents, encoder).heads()
+
+
+class _Trainer:
+    def __init__(self, dataset: Dataset, intents: Sequence[str], encoder: Encoder) -> None:
+        self.dataset, self.intents, self.encoder = dataset, intents, encoder
+        self.words = [split_words(example.text) for example in dataset.examples]
+        self.contexts, self.dialogues = contexts_of(dataset.examples), has_dialogues(dataset.examples)
+        self.sentence_vectors: dict[str, Floats] = {}
+        self.word_vectors: dict[str, Floats] = {}
+
+    def heads(self) -> Heads:
+        examples = self.dataset.examples
+        swapped = swap_values(examples, self.dataset.entities)
+        has_slots = any(example.slots and example.intent for example in examples)
+        # An intent's name is one more example of it, and often the clearest.
+        names = [Example(name_as_words(intent), intent) for intent in self.intents]
+        outside = background(self.dataset.languages) or background(["en"])
+        self._encode(
+            sentences={example.text for example in (*examples, *names)} | set(outside),
+            tagged={example.text for example in (*examples, *(copy for _, copy in swapped))}
+            if has_slots
+            else set(),
+        )
+        return Heads(
+            self.encoder, self._intent_head(names, outside), self._tagger(swapped) if has_slots else None
+        )
+
+    def _encode(self, sentences: set[str], tagged: set[str]) -> None:
+        def encode(text: str) -> None:
+            encoding = self.encoder.encode(text)
+            if text in sentences:
+                self.sentence_vectors[text] = np.stack([encoding.middle, self.encoder.finish(encoding)])
+            if text in tagged:
+                self.word_vectors[text] = word_vectors(encoding, split_words(text)).astype(np.float16)
+
+        texts = list(sentences | tagged)
+        for _ in track(on_all_cores(encode, texts), "Reading examples", len(texts)):
+            pass
+
+    def _intent_head(self, names: Sequence[Example], outside: Sequence[str]) -> IntentHead:
+        rows = list(zip(self.dataset.examples, self.words, self.contexts, strict=True))
+        if self.dialogues:
+            rows += [
+                (rows[number][0], rows[number][1], context)
+                for number, context in changes_of_subject(self.dataset.examples)
+            ]
+        # A repeated example would vouch for itself when it is left out.
+        rows = list({(join_words(w), e.intent, c.agent, c.intent): (e, w, c) for e, w, c in rows}.values())
+        typical = np.flatnonzero([example.intent is not None for example, _, _ in rows]).astype(np.int32)
+        rows += [(name, split_words(name.text), Context()) for name in names]
+        numbers = {None: COUNTEREXAMPLE} | {intent: number for number, intent in enumerate(self.intents)}
+        labels = np.array([numbers[example.intent] for example, _, _ in rows], np.int32)
+        # The background is heard in the same contexts as the examples, or it would be too easy to tell apart.
+        step = len(self.contexts) // len(outside) + 1
+        away = [
+            (Example(t, None), split_words(t), self.contexts[n * step % len(self.contexts)])
+            for n, t in enumerate(outside)
+        ]
+        shares = {"words": 0.5 if self.encoder.name == NONE else WORD_SHARE} | (
+            CONTEXT_SHARES if self.dialogues else {}
+        )
+        return fit_intents(self._points(rows), labels, typical, self._points(away), shares)
+
+    def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]]) -> Points:
+        vectors = np.array([self.sentence_vectors[example.text] for example, _, _ in rows])
+        return Points(
+            vectors, [terms_of(words, context if self.dialogues else None) for _, words, context in rows]
+        )
+
+    def _tagger(self, swapped: Sequence[tuple[int, Example]]) -> Tagger:
+        from dimmi.nlu.tagger_fit import fit_tagger  # Here, so that a bot without slots trains without JAX.
+
+        recogniser = Recogniser(self.dataset.entities)
+
+        def sample(number: int, example: Example) -> Sample:
+            context, words = self.contexts[number], split_words(example.text)
+            asked = self.dataset.entities.type_of(context.requested[0]) if context.requested else None
+            found = recogniser.find(
+                example.text, words, example.language or self.dataset.languages[0], _ANY_TIME, asked
+            )
+            return Sample(example, context, words, found, self.word_vectors[example.text])
+
+        return fit_tagger(
+            [sample(*each) for each in enumerate(self.dataset.examples)], [sample(*each) for each in swapped]
+        )

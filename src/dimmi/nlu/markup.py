@@ -1,0 +1,28 @@
+"""Examples with their slots marked: `my [earbuds](device) broke`, or `[NYC](city:New York)`."""
+
+import re
+
+from dimmi.turn import Slot
+
+_MARK = re.compile(r"\\([\[\]\\])|\[([^\[\]]*)\]\(([^():]*)(?::([^()]*))?\)")
+_BROKEN = re.compile(r"\] ?\(|\]\{")
+
+
+def read_markup(line: str) -> tuple[str, tuple[Slot, ...]]:
+    """The plain text and its slots. Raises ValueError for a mark that is not whole."""
+    if _BROKEN.search(_MARK.sub("_", line)):
+        raise ValueError(f'"{line}" has a broken slot mark. Write [words](slot), or \\] for a plain bracket.')
+    text, slots, done = "", [], 0
+    for mark in _MARK.finditer(line):
+        escaped, words, slot, value = mark.groups()
+        text += line[done : mark.start()]
+        done = mark.end()
+        if escaped:
+            text += escaped
+            continue
+        if not words.strip() or not slot.strip():
+            raise ValueError(f'"{line}" has an empty slot mark. Write [words](slot).')
+        start = len(text) + len(words) - len(words.lstrip())
+        slots.append(Slot(start, start + len(words.strip()), slot.strip(), (value or words).strip()))
+        text += words
+    return text + line[done:], tuple(slots)

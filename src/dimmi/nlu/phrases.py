@@ -1,0 +1,69 @@
+"""Everyday English and Italian phrases that mean the same to every bot."""
+
+import re
+from collections.abc import Iterator
+
+_CANCEL = re.compile(
+    r"\W*(?:(?:no|oh|ok|okay|actually|please|sorry|just|anzi|scusa|i want to|i'd like to|let's|voglio)\W+){0,3}"
+    r"(?:cancel|stop|quit|abort|never ?mind|forget(?: about)?|annulla(?:re)?|basta|lascia(?:mo)? (?:stare|perdere)"
+    r"|non importa|ho cambiato idea|i(?:'ve| have)? changed my mind)"
+    r"(?:\W+(?:it|that|this|please|thanks|thank you|tutto|grazie|per favore)){0,3}\W*",
+    re.IGNORECASE,
+)
+_LEAD = re.compile(
+    r"[\s,.]*(?:(?:oh|ok|okay|well|sure|yes|sì|allora|certo)[\s,.]+)?"
+    r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it is|it['’]?s|call me|at|in|near|from|to"
+    r"|mi chiamo|il mio \w+ è|(?:sono|siamo|mi trovo)(?: (?:a|in|al|alla|vicino a))?|da)\s+(?=\w))?",
+    re.IGNORECASE,
+)
+_TAIL = re.compile(r"(?:[\s,]+(?:please|thanks|thank you|grazie|per favore))?[\s.!?]*$", re.IGNORECASE)
+
+
+def cancels(text: str) -> bool:
+    """Whether the whole message is a wish to stop. "Cancel my order" is a request, and is not."""
+    return len(text) < 100 and _CANCEL.fullmatch(text) is not None
+
+
+def bare_answer(text: str) -> tuple[int, int] | None:
+    """Where the answer itself lies in "my name is Ada, thanks". None for a question, or for signs alone."""
+    start = lead.end() if (lead := _LEAD.match(text)) else 0
+    end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 40))) else len(text)
+    return (start, end) if any(map(str.isalnum, text[start:end])) and "?" not in text else None
+
+
+_REFUSAL = re.compile(
+    r"(?:\b(?:do ?n[o']?t|no longer|did ?n[o']?t|never) (?:really )?(?:(?:want|need|wish|mean)(?: you)? to|wanna)"
+    r"|^\W*(?:(?:no|please|wait|actually)\W+)*(?:do ?n[o']?t|no need to)|\b(?:rather|like to) not"
+    r"|\bnon (?:voglio|vorrei|desidero|intendo|volevo)(?: piu)?|^\W*(?:(?:no|per favore|aspetta)\W+)*non(?= \w+[aei]re\b))"
+    r" (?!forget|let|know|have|be|dimentic)(\w+)"
+)
+_FILLERS = frozenset(
+    "a about also an and at but by for from how in instead near now of ok okay on or please same the then to what with"
+    " ad al alla alle anche con da dal dalla di e fino il invece l la le lo ma o ora per poi se su verso".split()
+)
+_FOLLOW_UP = re.compile(
+    r"\W*(?:(?:ok|okay|grazie|thanks)\W+)?(?:and|(?:what|how) about|same|e|invece)\b|.*\b(?:instead|invece)\W*$"
+)
+_THERE = re.compile(
+    r"\b(from|to|near|in|around|da|a|per|verso) +(there|l[iìà]|l[ia]\u0300)(?!\w)", re.IGNORECASE
+)
+PLACE_CUES = frozenset("from to near in around at da dal dalla a al alla per verso".split())
+
+
+def refused_word(folded: str) -> str | None:
+    """What "I do not want to cancel" refuses to do."""
+    return match[1] if (match := _REFUSAL.search(folded)) else None
+
+
+def follows_up(folded: str) -> bool:
+    """Whether a message is worded as going on from the last: "and tomorrow?", "what about Rome?"."""
+    return _FOLLOW_UP.match(folded) is not None
+
+
+def places_referred_to(text: str) -> Iterator[tuple[str, int, int]]:
+    """The preposition of each "from there", and where "there" lies."""
+    return ((match[1].lower(), *match.span(2)) for match in _THERE.finditer(text))
+
+
+def is_filler(word: str) -> bool:
+    return word in _FILLERS or not word.isalnum()
