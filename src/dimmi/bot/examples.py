@@ -1,0 +1,39 @@
+"""A bot's examples and entities as the NLU's training data."""
+
+from collections.abc import Iterator
+
+from dimmi.bot.bot import Bot
+from dimmi.bot.schema import BotFile
+from dimmi.nlu.data import Dataset, Example
+from dimmi.nlu.markup import read_markup
+
+Path = tuple[str | int, ...]
+
+
+def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None, str]]:
+    """The path, intent, language and marked text of each example."""
+    groups: list[tuple[Path, str | None, dict[str, tuple[str, ...]]]]
+    groups = [(("intents", intent), intent, examples) for intent, examples in file.intents.items()]
+    for path, intent, examples in [*groups, (("out_of_scope",), None, file.out_of_scope)]:
+        for language, lines in examples.items():
+            for number, line in enumerate(lines):
+                # A block pasted from a list keeps its dashes.
+                if line := line.strip().removeprefix("- "):
+                    yield (*path, language, number), intent, language or None, line
+
+
+def dataset_of(bot: Bot) -> Dataset:
+    file, examples = bot.file, []
+    for _, intent, language, line in example_lines(file):
+        text, slots = read_markup(line)
+        examples.append(Example(text, intent, slots, language))
+
+    def located(name: str) -> str:
+        """A file or folder that the bot names is found from the bot's folder."""
+        return str(path.resolve()) if bot.folder and (path := bot.folder / name).exists() else name
+
+    network = file.network and {
+        key: located(value) if key == "inputs" else value for key, value in file.network.items()
+    }
+    encoder = file.encoder and located(file.encoder)
+    return Dataset(tuple(examples), bot.entities, file.language, encoder, file.effort, network)

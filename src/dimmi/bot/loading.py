@@ -1,0 +1,115 @@
+"""Read a bot's folder. Every mistake is reported with its file and line."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from dimmi.bot.bot import Bot
+from dimmi.bot.mistakes import Mistake, find_mistakes
+from dimmi.bot.schema import BotFile, PlacedError
+from dimmi.bot.yaml_file import List, Map, place_of, read_yaml
+from dimmi.errors import DimmiError
+
+FORMAT = 1
+MAX_SHOWN = 20
+
+_EXPECTED = {
+    "string_type": 'text. If the text holds ": " or starts with a bracket, put it in quotes',
+    "tuple_type": 'a list, with "- " before each item',
+    "dict_type": "lines of the form `name: value`",
+    "model_type": "lines of the form `key: value`",
+    "bool_parsing": "true or false",
+    "string_pattern_mismatch": 'at most 100 characters, and no "/"',
+}
+
+
+def bot_file(source: str | Path) -> Path | None:
+    """The main file of a bot, given its folder or that file. None if the source is neither."""
+    source = Path(source)
+    choices = [source / "bot.yml", source / "bot.yaml"] if source.is_dir() else [source]
+    return next(
+        (path for path in choices if path.suffix.lower() in (".yml", ".yaml") and path.is_file()), None
+    )
+
+
+def read_bot(source: str | Path) -> Bot:
+    """The bot in a folder. None of its code runs."""
+    main = bot_file(source)
+    if main is None:
+        raise DimmiError(
+            f"{source}: not a bot, which is a folder with a bot.yml. `dimmi init DIR` writes one."
+        )
+    tree = read_yaml(main)
+    if str(tree.get("format", FORMAT)).isdecimal() and int(tree.get("format", FORMAT)) > FORMAT:
+        raise DimmiError(f"{main}: this bot has format {tree['format']}, which needs a newer dimmi.")
+    tree = _with_includes(tree, main)
+    try:
+        file = BotFile.model_validate(tree)
+    except ValidationError as error:
+        raise _error(main, tree, map(_explain, error.errors())) from None
+    folder = main.resolve().parent
+    actions = folder / "actions.py"
+    content = json.dumps(tree).encode() + (actions.read_bytes() if actions.is_file() else b"")
+    bot = Bot(file, file.name or folder.name, hashlib.sha256(content).hexdigest()[:12], folder)
+    if mistakes := list(find_mistakes(bot)):
+        raise _error(main, tree, mistakes)
+    return bot
+
+
+def _with_includes(tree: Map, main: Path) -> Map:
+    """Included files come first, so that the main file's fallback stays the last node."""
+    whole, wanted = Map(), tree.get("include") or []
+    files: dict[Path, None] = {}
+    for pattern in map(str, wanted if isinstance(wanted, list) else [wanted]):
+        inside = pattern and not Path(pattern).is_absolute() and ".." not in Path(pattern).parts
+        if not inside or not (found := sorted(main.parent.glob(pattern))):
+            raise _error(
+                main, tree, [(("include",), f'"{pattern}" matches no file inside the bot\'s folder.')]
+            )
+        files |= dict.fromkeys(path for path in found if path != main)
+    for part in map(read_yaml, files):
+        if "include" in part:
+            raise _error(
+                main, part, [(("include",), f"only {main.name} may include files. Move this line there.")]
+            )
+        _merge(whole, part, top=True)
+    _merge(whole, tree, top=True)
+    return whole
+
+
+def _merge(whole: Map, part: Map, top: bool) -> None:
+    for key, value in part.items():
+        present = whole.get(key)
+        if present is None:
+            whole[key], whole.places[key] = value, part.places[key]
+        elif top and isinstance(present, Map) and isinstance(value, Map):
+            _merge(present, value, top=False)
+        elif top and isinstance(present, List) and isinstance(value, List):
+            present.places |= {len(present) + number: place for number, place in value.places.items()}
+            present += value
+        elif value is not None:
+            raise DimmiError(
+                f'{place_of(part, [key])}: "{key}" is also at {place_of(whole, [key])}. Keep one.'
+            )
+
+
+def _explain(error: Any) -> Mistake:
+    path, cause = error["loc"], error.get("ctx", {}).get("error")
+    if cause is not None:
+        return (*path, *(cause.path if isinstance(cause, PlacedError) else ())), str(cause)
+    key = next((step for step in reversed(path) if step and isinstance(step, str)), "")
+    if error["type"] == "missing":
+        return path, f"`{key}` is missing."
+    if error["type"] in _EXPECTED:
+        return path, f"`{key}` needs {_EXPECTED[error['type']]}."
+    return path, f"`{key}`: {error['msg']}."
+
+
+def _error(main: Path, tree: Map, mistakes: Iterable[Mistake]) -> DimmiError:
+    lines = list(dict.fromkeys(f"{place_of(tree, path) or main}: {what}" for path, what in mistakes))
+    more = [f"... and {len(lines) - MAX_SHOWN} more."] if len(lines) > MAX_SHOWN else []
+    return DimmiError("\n".join(lines[:MAX_SHOWN] + more))

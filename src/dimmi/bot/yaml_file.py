@@ -1,0 +1,161 @@
+"""Read YAML with every scalar as text and every value's line remembered.
+
+The schema does the typing, so `no` and `00184` stay as they were written.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dimmi.errors import DimmiError
+from dimmi.files import read_text
+
+MAX_BYTES = 30_000_000
+MAX_VALUES = 2_000_000
+"""Each use of an alias counts in full."""
+MAX_NESTING = 200
+
+_QUOTE = "Put the whole text in quotes."
+_REMEDIES = (
+    (re.compile(r"^ *\t"), "Indent with spaces, not tabs."),
+    (
+        re.compile(r"^\s*- \[.*\]\("),
+        "Write the examples as a block: `intent_name: |`, then one on each line.",
+    ),
+    (re.compile(r"[:-] +(\{[{%]|[*%@`!\[])"), f"YAML gives that first character a meaning. {_QUOTE}"),
+    (
+        re.compile(r""": +["'].*["'] *[^\s#]"""),
+        "Text that starts with a quote must end with it. Use the other quotes around it all.",
+    ),
+    (re.compile(r": .*:( |$)"), f'YAML reads ": " inside a text as a new key. {_QUOTE}'),
+)
+
+
+class Unquoted(str):
+    """A scalar without quotes, which may stand for a number or a truth value."""
+
+
+class Cut(Unquoted):
+    """An unquoted scalar followed by a `#` that looks like part of the sentence."""
+
+
+class Block(str):
+    """A `|` scalar, whose lines are the file's lines."""
+
+
+class Map(dict[str, Any]):
+    def __init__(self) -> None:
+        self.places: dict[str, tuple[Path, int]] = {}
+
+
+class List(list[Any]):
+    def __init__(self) -> None:
+        self.places: dict[int, tuple[Path, int]] = {}
+
+
+def place_of(tree: Map, path: Sequence[str | int]) -> str | None:
+    """`file:line` of the deepest part of the path that the tree has. A number after a block is its line."""
+    value: Any = tree
+    place = None
+    for step in path:
+        if isinstance(value, Map | List) and step in value.places:
+            place, value = value.places[step], value[step]  # type: ignore[index]
+        elif place and isinstance(value, Block) and isinstance(step, int):
+            place, value = (place[0], place[1] + 1 + step), None
+    return place and f"{place[0]}:{place[1]}"
+
+
+def read_yaml(path: Path) -> Map:
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise DimmiError(f"{path}: larger than {MAX_BYTES // 10**6} MB. Split it with `include`.")
+    reader = _Reader(path, read_text(path))
+    try:
+        documents = [tree for tree in reader.documents() if tree is not None]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        opened = error.context_mark.line if error.context_mark else line
+        if "simple key" in str(error.context) or "quoted" in str(error.context):
+            line = opened
+        raise reader.error(line, f"{error.problem}. {reader.remedy(line)}") from None
+    except yaml.reader.ReaderError as error:
+        line = reader.text.encode()[: error.position].count(b"\n")
+        raise reader.error(line, "a control character. Delete it.") from None
+    if len(documents) > 1:
+        raise DimmiError(f'{path}: a line "---" starts a second document. Delete that line.')
+    if documents and not isinstance(documents[0], Map):
+        raise reader.error(0, "expected keys such as `intents:` and `dialog:` at the start of their lines.")
+    return documents[0] if documents else Map()
+
+
+class _Reader:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path, self.text = path, text
+        self.lines = re.split("[\n\x85\u2028\u2029]", text)
+        self.events = yaml.parse(text, yaml.CSafeLoader)
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def error(self, line: int, what: str) -> DimmiError:
+        return DimmiError(f"{self.path}:{line + 1}: {what}")
+
+    def remedy(self, line: int) -> str:
+        text = self.lines[min(line, len(self.lines) - 1)]
+        return next(
+            (fix for sign, fix in _REMEDIES if sign.search(text)), "Check the indentation and the quotes."
+        )
+
+    def documents(self) -> Iterator[Any]:
+        return (self.value(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent))
+
+    def value(self, event: Any, depth: int) -> Any:
+        line, before = event.start_mark.line, self.values
+        if depth > MAX_NESTING:
+            raise self.error(
+                line, f"nested more than {MAX_NESTING} deep. Use `jump` to go on at the top level."
+            )
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.error(line, f'"*{event.anchor}" refers to no anchor. If it is text: {_QUOTE}')
+            value, size = self.anchors[event.anchor]
+        elif event.tag:
+            raise self.error(line, f'YAML reads a leading "!" as a tag. {_QUOTE}')
+        elif isinstance(event, yaml.ScalarEvent):
+            value, size = self.scalar(event), 1
+        else:
+            value, size = self.collection(event, depth + 1), 1
+        self.values += size
+        if self.values > MAX_VALUES:
+            raise self.error(line, f"more than {MAX_VALUES:,} values, with aliases written out.")
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def scalar(self, event: Any) -> str | None:
+        if event.style:
+            return Block(event.value) if event.style == "|" else str(event.value)
+        if not event.value:
+            return None
+        end = event.end_mark
+        rest = self.lines[end.line][end.column : end.column + 200]
+        return Cut(event.value) if re.match(r" #|\s+#[^\s#]", rest) else Unquoted(event.value)
+
+    def collection(self, start: Any, depth: int) -> Map | List:
+        made = List() if isinstance(start, yaml.SequenceStartEvent) else Map()
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            line, item = event.start_mark.line, self.value(event, depth)
+            if isinstance(made, List):
+                made.places[len(made)] = self.path, line
+                made.append(item)
+            elif not isinstance(item, str):
+                raise self.error(line, f"a key must be text. {self.remedy(line)}")
+            elif item in made:
+                raise self.error(
+                    line, f'"{item}" is given twice, first on line {made.places[item][1]}. Keep one.'
+                )
+            else:
+                made.places[item] = self.path, line + 1
+                made[str(item)] = self.value(next(self.events), depth)
+        return made

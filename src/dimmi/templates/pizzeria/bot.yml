@@ -1,0 +1,125 @@
+# Takes pizza orders: a form, a confirmation and a running total, with no Python. Its sentences are model-written.
+language: en
+
+intents:
+  order_pizza: |
+    I would like to order a pizza
+    can I get [two](count) [large](size) [margheritas](pizza)
+    [one](count) [small](size) [pepperoni](pizza) please
+    I want a [medium](size) [mushroom](pizza) pizza
+    send me [3](count) [vegetarian](pizza) pizzas
+    I am hungry, let me order something
+    place an order for delivery
+    a [marinara](pizza) for me
+  menu: |
+    what is on the menu
+    which pizzas do you have
+    may I see the menu
+    what toppings are there
+    how much does a pizza cost
+  allergens: |
+    do you have gluten free dough
+    is there anything vegan
+    I am allergic to nuts
+    does it contain lactose
+  delivery_time: |
+    how long does delivery take
+    when will my pizza arrive
+    my food is late
+    where is the rider
+  opening_hours: |
+    when are you open
+    what time do you close tonight
+    are you open for lunch
+    opening hours
+  greet: |
+    hello
+    hi
+    good evening
+    hey there
+  thanks: |
+    thanks
+    thank you, bye
+    perfect, thanks a lot
+  affirm: |
+    yes
+    yes please
+    that is right
+    sure, go ahead
+  deny: |
+    no
+    no, that is wrong
+    nope
+    not quite
+
+entities:
+  pizza:
+    margherita: [margheritas, plain cheese]
+    marinara: [marinaras]
+    pepperoni: [diavola, salami]
+    mushroom: [mushrooms, funghi]
+    vegetarian: [veggie, vegetable]
+  size:
+    small: [little]
+    medium: [regular, normal]
+    large: [big, family]
+
+variables:
+  prices: {small: 7, medium: 9, large: 12}
+
+welcome: Hello, this is the automated assistant of Forno Rosso. I take orders and answer questions.
+
+dialog:
+  - intent: order_pizza
+    ask:
+      pizza:
+        prompt: Which pizza would you like?
+        buttons: [Margherita, Marinara, Pepperoni, Mushroom, Vegetarian]
+      size:
+        prompt: What size?
+        buttons: [Small, Medium, Large]
+      count: {type: number, prompt: "How many?"}
+    wait: false
+    then:
+      - name: odd_count
+        when: count < 1 or count > 20 or count % 1
+        say: I can take from 1 to 20 whole pizzas.
+        set: {pizza: "{{ pizza }}", size: "{{ size }}"}
+        jump: order_pizza
+      - name: confirm_order
+        set:
+          total: "{{ count * prices[size] }}"
+        say: "{{ count }} {{ size }} {{ pizza }} for {{ total }} euros. Shall I place the order?"
+        buttons:
+          - {label: "Yes", intent: affirm}
+          - {label: "No", intent: deny}
+        then:
+          - name: delivery
+            intent: affirm
+            ask:
+              address: {type: text, prompt: "Where shall we bring it?", keep: true}
+            say: "Thank you. It will be at {{ address }} in about 30 minutes."
+          - name: start_again
+            intent: deny
+            say: Let us start again.
+            jump: order_pizza
+  - intent: menu
+    say: >
+      We bake margherita, marinara, pepperoni, mushroom and vegetarian pizzas:
+      small for {{ prices.small }} euros, medium for {{ prices.medium }} and large for {{ prices.large }}.
+  - intent: allergens
+    say: The marinara is vegan. All our dough has gluten, and we use no nuts.
+  - intent: delivery_time
+    say: Delivery takes about 30 minutes.
+  - intent: opening_hours
+    say: We are open every day from 12:00 to 23:00.
+  - intent: greet
+    say: "{{ ['Hello!', 'Hi there!'] | random }} Would you like to order?"
+    then:
+      - {name: wants_to_order, intent: affirm, jump: order_pizza}
+      - {name: only_looking, intent: deny, say: No problem. Ask me anything about the menu.}
+  - intent: thanks
+    say: Enjoy your meal!
+  - name: anything_else
+    fallback: true
+    say: Sorry, I did not get that. I can take an order or show you the menu.

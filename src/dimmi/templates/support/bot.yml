@@ -1,0 +1,137 @@
+# A help desk for an electronics shop. Talk to it with: dimmi chat <this folder>
+# It is named after its folder. Its sentences are model-written; replace them with your users' own.
+language: en
+include: [intents.yml]
+
+entities:
+  device:
+    headset: [headsets, headphones, earbuds, earphones]
+    hard disk: [hard drive, disk, drive, hdd, ssd]
+    battery: [batteries, power bank, charger]
+  connection:
+    wired: [cable, cord, usb, plug-in, jack]
+    wireless: [bluetooth, cordless]
+patterns:
+  order: '[A-Z]\d{5}'
+
+welcome: Hi, I am Eva, an automated assistant. I help with repairs, orders, payments and our stores.
+
+dialog:
+  - intent: make_a_payment
+    say: You can pay by card or by bank transfer at shop.example/pay.
+
+  - intent: account_operation
+    say: What would you like to do with your account?
+    buttons:
+      - {label: Reset my password, intent: reset_password}
+      - {label: Close it, intent: close_account}
+    then:
+      - {name: chose_reset, intent: reset_password, jump: reset_password}
+      - {name: chose_close, intent: close_account, jump: close_account}
+
+  - intent: store_information
+    say: Our stores open Monday to Saturday, from 9:00 to 19:00. Find the nearest at shop.example/stores.
+
+  - intent: technical_problem
+    wait: false  # Try the children on this same message.
+    then:
+      - name: headset_problem
+        when: slots.device == "headset"
+        say: Which model are you using?
+        buttons: [Wired, Wireless]
+        then:
+          - name: wired_model
+            when: slots.connection == "wired"
+            say: Push the plug all the way in, and try another port. Can you hear anything now?
+            then:
+              - {name: plug_helped, intent: affirm, jump: solved}
+              - name: echo_test
+                intent: deny
+                say: Please run the echo test at shop.example/echo. Did you hear your own voice?
+                then:
+                  - {name: solved, intent: affirm, say: "Good, then it is working."}
+                  - {name: echo_failed, intent: deny, jump: offer_repair}
+          - name: wireless_model
+            when: slots.connection == "wireless"
+            say: Is the headset charged?
+            then:
+              - name: charge_headset
+                intent: deny
+                say: Charge it for half an hour and switch it on again. Does it work now?
+                then:
+                  - {name: charging_helped, intent: affirm, jump: solved}
+                  - {name: charging_failed, intent: deny, jump: echo_test}
+              - {name: already_charged, intent: affirm, jump: echo_test}
+      - name: hd_problem
+        when: slots.device == "hard disk"
+        say: Stop using the disk, so that no more of your files are lost.
+        jump: offer_repair
+      - name: battery_problem
+        when: slots.device == "battery"
+        say: Let the battery run flat, then charge it overnight. If it is swollen, unplug it now.
+        jump: offer_repair
+      - name: which_device
+        say: Which device is giving you trouble?
+        buttons: [Headset, Hard disk, Battery]
+        then:
+          - {name: named_device, when: slots.device, jump: technical_problem}
+
+  - intent: book_repair
+    ask:  # A form: it asks only for what the user has not said.
+      day:
+        type: date
+        prompt: Which day suits you?
+      name:
+        prompt: What name shall I book it under?
+        keep: true
+    do: reserve  # A function in actions.py.
+    wait: false
+    then:
+      - name: booked
+        when: ticket
+        say: "Booked for {{ day }}, {{ name }}. Your ticket is {{ ticket }}."
+      - name: day_refused
+        say: "Sorry, {{ refusal }}."
+        jump: book_repair
+
+  - name: offer_repair
+    when: false  # Reached only by jumps.
+    say: Shall I book a repair?
+    buttons:
+      - {label: "Yes", intent: affirm}
+      - {label: "No", intent: deny}
+    then:
+      - {name: repair_wanted, intent: affirm, jump: book_repair}
+      - {name: repair_declined, intent: deny, say: All right. Write again if you change your mind.}
+
+  - intent: order_status
+    ask:
+      order: What is your order number? It is a letter and five digits, like A10234.
+    do: find_order
+    say: "{% if status %}Order {{ order }} {{ status }}.{% else %}I cannot find order {{ order }}.{% endif %}"
+
+  - intent: reset_password
+    say: Go to shop.example/reset, and we will e-mail you a link.
+
+  - intent: close_account
+    say: You can close your account under Settings, then Privacy. We erase your data within 30 days.
+
+  - intent: ask_for_person
+    say: I am an automated assistant. To reach a person, write to help@shop.example.
+
+  - intent: greet
+    say: Hello! What can I do for you?
+
+  - intent: thanks
+    say: You are welcome.
+
+  - intent: goodbye
+    say: Goodbye, and have a good day.
+
+  - name: anything_else
+    fallback: true
+    say: Sorry, I did not understand that. Could you say it another way?
+    buttons:
+      - {label: Something is broken, intent: technical_problem}
+      - {label: Track an order, intent: order_status}
+      - {label: Talk to a person, intent: ask_for_person}
