@@ -1,1 +1,49 @@
 """Build, run and improve task chatbots on a CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dimmi.analytics import analyze as analyze
+    from dimmi.bot.loading import read_bot as read_bot
+    from dimmi.dialogue.state import Message as Message
+    from dimmi.errors import DimmiError as DimmiError
+    from dimmi.nlu.data import Context as Context
+    from dimmi.nlu.data import Understanding as Understanding
+    from dimmi.nlu.model import Model as Model
+    from dimmi.runtime.actions import Call as Call
+    from dimmi.runtime.runtime import Answer as Answer
+    from dimmi.runtime.runtime import Runtime as Runtime
+    from dimmi.server.serving import serve as serve
+    from dimmi.store.log import export as export
+    from dimmi.templates import init as init
+    from dimmi.training import load as load
+    from dimmi.training import train as train
+    from dimmi.turn import Turn as Turn
+else:
+    # Each name is imported on first use, so that a program pays only for what it uses.
+    _HOMES = {
+        "analytics": ["analyze"],
+        "bot.loading": ["read_bot"],
+        "dialogue.state": ["Message"],
+        "errors": ["DimmiError"],
+        "nlu.data": ["Context", "Understanding"],
+        "nlu.model": ["Model"],
+        "runtime.actions": ["Call"],
+        "runtime.runtime": ["Answer", "Runtime"],
+        "server.serving": ["serve"],
+        "store.log": ["export"],
+        "templates": ["init"],
+        "training": ["load", "train"],
+        "turn": ["Turn"],
+    }
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"dimmi.{home}"), name)
+        raise AttributeError(f"module 'dimmi' has no attribute {name!r}")
+
+
+__version__ = "0.1.0"

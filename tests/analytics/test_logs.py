@@ -53,6 +53,11 @@ def test_a_conversation_exported_again_later_keeps_its_longer_form(write_log, ch
     assert said(log) == {"a": [("yes", "Sure?"), ("yes", "Done.")]}
 
 
+def test_a_conversation_without_messages_is_kept(write_log, chat):
+    log = read_logs([write_log([chat("a"), chat("b"), chat("b", "hi")])])
+    assert said(log) == {"a": [("",)], "b": [("hi",)]}
+
+
 def test_roles_need_not_alternate(write_log):
     spoken = [("bot", "Hi"), ("user", "a"), ("User", "b"), ("assistant", "1"), ("bot", "2"), ("user", None)]
     line = {"conversation": 7, "turns": [{"role": role, "text": text} for role, text in spoken]}

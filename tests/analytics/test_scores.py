@@ -105,6 +105,15 @@ def test_neither_its_own_label_nor_its_rating_informs_a_score(tmp_path, write_lo
     assert analyze(write_log(lines), tmp_path / "out").detector.auc < 0.62
 
 
+def test_a_log_without_text_can_be_trained_on(tmp_path, write_log):
+    outcomes = ["answered", "fallback"] * 6
+    lines = [
+        {"conversation": n, "nodes": ["x"], "outcome": outcome, "egregious": outcome == "fallback"}
+        for n, outcome in enumerate(outcomes)
+    ]
+    assert analyze(write_log(lines), tmp_path / "out").detector.auc == 1
+
+
 def test_too_few_labels_leave_the_scores_uncalibrated(tmp_path, write_log, refunds, caplog):
     labels = write_log(["conversation,egregious", "c0,no", "c1,yes", "c2,", "gone,yes"], "labels.csv")
     detector = analyze(refunds, tmp_path / "out", labels=labels).detector
@@ -125,6 +134,13 @@ def test_too_few_labels_leave_the_scores_uncalibrated(tmp_path, write_log, refun
 def test_bad_labels_are_refused_with_their_place(tmp_path, write_log, refunds, lines, message):
     with pytest.raises(DimmiError, match=message):
         analyze(refunds, tmp_path / "out", labels=write_log(lines, "labels.csv"))
+
+
+def test_labels_match_however_an_accent_is_encoded(tmp_path, write_log, chat):
+    labels = write_log(["bot,conversation,egregious", "caffe\u0300,c,1"], "labels.csv")
+    assert analyze(
+        write_log([chat("c", "hi", bot="caffè")]), tmp_path / "out", labels=labels
+    ).detector.egregious
 
 
 def test_a_label_must_say_which_bot_when_ids_clash(tmp_path, write_log, chat):

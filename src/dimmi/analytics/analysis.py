@@ -14,7 +14,7 @@ from dimmi.analytics.privacy import masked
 from dimmi.analytics.report import render_report
 from dimmi.analytics.results import Analysis, describe_bots, summarise
 from dimmi.analytics.spaces import fit_spaces
-from dimmi.analytics.terms import fit_terms
+from dimmi.analytics.terms import count_terms
 from dimmi.errors import DimmiError
 from dimmi.files import replacing
 
@@ -46,8 +46,7 @@ def analyze(
     # Masked here once, so that no later step has anything to leak.
     conversations = list(map(masked, labelled))
     logger.info("Analysing %s conversations...", f"{len(conversations):,}")
-    terms = fit_terms(conversations)
-    counts = terms.counts(conversations)
+    terms, counts = count_terms(conversations)
     scores, detector = score_conversations(conversations, terms, counts)
     spaces = fit_spaces(conversations, log.graphs, counts)
     analysis = Analysis(

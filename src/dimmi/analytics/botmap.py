@@ -12,7 +12,7 @@ from dimmi.analytics.spaces import Space
 WIDE, NARROW = 920, 340
 LETTER_WIDTH, LINE_HEIGHT = 7.0, 18
 NAME_LETTERS = 24
-NAMED = 60
+NAMED = 120
 """In a larger fleet only the busiest bots have their names on the map."""
 FEW = 12
 """Up to here a flat projection is faithful enough, and t-SNE has too few neighbours to work with."""
@@ -42,8 +42,8 @@ def draw_maps(space: Space, fleet: Sequence[BotResult]) -> dict[str, Map]:
     bots = [by_name[name] for name in space.bots]
     points = _project(space)
     return {
-        "wide": _draw(space, bots, points, WIDE, min(200 + 16 * len(bots), 620)),
-        "narrow": _draw(space, bots, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 1300)),
+        "wide": _draw(space, bots, points, WIDE, min(200 + 16 * len(bots), 400 + 5 * len(bots), 1000)),
+        "narrow": _draw(space, bots, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 2600)),
     }
 
 

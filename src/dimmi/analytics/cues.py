@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
+MARKS = re.compile("[\u0300-\u036f'’`]")
+
 
 def plain(text: str) -> str:
     """Lower case without accents or apostrophes, since people type `non è`, `non e'` and `non e` alike."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return re.sub("['’`]", "", letters)
+    return MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def _cue(*phrases: str) -> Callable[[str], bool]:
@@ -71,9 +72,10 @@ FILLER = frozenset(
         r"\w+",
         """a about also am an and any are as at be but by can could do does for from have hello hey hi how
         i id im in is it its just like me more my need no not of ok okay on one or please should so some
-        something thank thanks that thats the there this to want was we what whats will with would yes you your
-        ad al alla che ci ciao come con cosa da dei del della di e ed favore gli grazie ha ho il io la le
-        lo ma mi mia mio nel non o per piu posso puoi questo se si sono su ti tu un una uno voglio vorrei""",
+        something thank thanks that thats the there this to want was we what whats will with would yes
+        you your ad al alla che ci ciao come con cosa da dei del della di e ed favore gli grazie ha ho
+        il io la le lo ma mi mia mio nel non o per piu posso puoi questo se si sono su ti tu un una uno
+        voglio vorrei""",
     )
 )
 """Words that two requests can share without being about the same thing."""

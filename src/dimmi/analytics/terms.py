@@ -1,7 +1,6 @@
 """A conversation as term counts, the user's beside the bot's (Herzig et al. 2019, section 3.2)."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,8 +16,9 @@ TERMS = 2000
 URL = r"(?:https?://|www\.)\S+|(?<![\w.-])[\w.-]+\.(?:com|org|net|io|it|eu)\b\S*"
 MARKUP = r"</?[a-z][^<>]*>|&#?\w+;|\]\([^()\s]*\)"
 INTRODUCTION = r"\b(?:i am|i['’]m|my name is|sono|mi chiamo) (?-i:[A-Z][a-z]+)"
+HIDDEN = re.compile(f"{MARKUP}|{URL}|{INTRODUCTION}", re.IGNORECASE)
 # Chinese and Japanese have no spaces, so there each character is a term.
-TERM = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
+WORD = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+")
 
 Splitter = Callable[[str], list[str]]
 
@@ -38,29 +38,45 @@ class Terms:
             if term in known
         ]
 
-    def counts(self, conversations: Sequence[Conversation]) -> sparse.csr_array:
-        rows = ([column for turn in c.turns for column in self.columns(turn)] for c in conversations)
-        return tally(rows, 2 * len(self.vocabulary))
 
-
-def fit_terms(conversations: Sequence[Conversation], size: int = TERMS) -> Terms:
-    """The terms that the most conversations use."""
+def count_terms(conversations: Sequence[Conversation], size: int = TERMS) -> tuple[Terms, sparse.csr_array]:
+    """The terms that the most conversations use, and each conversation's counts of them."""
     split = splitter({conversation.bot for conversation in conversations})
-    uses: Counter[str] = Counter()
-    for conversation in conversations:
-        texts = (text for turn in conversation.turns for text in (turn.text, reply_text(turn)))
-        uses.update({term for text in texts for term in split(text)})
-    popular = sorted(uses, key=lambda term: (-uses[term], term))[:size]
-    return Terms(split, {term: column for column, term in enumerate(popular)})
+    # Splitting is most of the cost, so every term is counted in one pass and the rare ones dropped after.
+    seen: dict[str, int] = {}
+
+    def numbered(texts: Iterable[str]) -> list[int]:
+        return [seen.setdefault(term, len(seen)) for text in texts for term in split(text)]
+
+    asked = [numbered(turn.text for turn in c.turns) for c in conversations]
+    replied = [numbered(map(reply_text, c.turns)) for c in conversations]
+    sides = tally(asked, len(seen)), tally(replied, len(seen))
+    uses = np.bincount((sides[0] + sides[1]).indices, minlength=len(seen))
+    popular = np.argsort(-uses, kind="stable")[:size]
+    names = list(seen)
+    vocabulary = {names[number]: column for column, number in enumerate(popular)}
+    return Terms(split, vocabulary), sparse.hstack([side[:, popular] for side in sides], format="csr")
 
 
 def splitter(bots: Iterable[str]) -> Splitter:
     """Splits a text into terms, leaving out what would give a bot away: names, URLs and markup."""
     # Every name is hidden from every bot. Otherwise a word's absence would tell which bot it is.
-    words = sorted((re.findall(r"[^\W_]+", bot) for bot in bots), key=lambda name: (-len(name), name))
-    names = [r"\b" + r"[\W_]?".join(name) + r"\b" for name in words if name]
-    hidden = re.compile("|".join([MARKUP, URL, INTRODUCTION, *names]), re.IGNORECASE)
-    return lru_cache(maxsize=1 << 17)(lambda text: TERM.findall(plain(hidden.sub(" ", text))))
+    # They are looked up by first word, so that a text costs the same in a fleet of any size.
+    names: dict[str, list[list[str]]] = {}
+    for words in sorted(filter(None, (WORD.findall(plain(bot)) for bot in bots)), key=len, reverse=True):
+        for spelling in (words, ["".join(words)]):
+            names.setdefault(spelling[0], []).append(spelling)
+
+    @lru_cache(maxsize=1 << 14)
+    def split(text: str) -> list[str]:
+        words = WORD.findall(plain(HIDDEN.sub(" ", text)))
+        for start, word in enumerate(words):
+            for name in names.get(word, ()):
+                if words[start : start + len(name)] == name:
+                    words[start : start + len(name)] = [""] * len(name)
+        return [word for word in words if word and not word.isdigit()]
+
+    return split
 
 
 def tally(rows: Iterable[Sequence[int]], width: int) -> sparse.csr_array:

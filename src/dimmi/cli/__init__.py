@@ -1,11 +1,14 @@
 """The `dimmi` program. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
-from dimmi.cli import analytics
+from dimmi import __version__
+from dimmi.cli import analytics, bots, evaluation, nlu, vectors
 from dimmi.errors import DimmiError
 
 app = typer.Typer(
@@ -14,12 +17,32 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
-for group in (analytics,):
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dimmi {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+for group in (bots, nlu, evaluation, analytics, vectors):
     app.add_typer(group.app)
 
 
 def main() -> None:
+    # Pipes carry UTF-8 whatever the locale says, so that JSON is JSON everywhere.
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding=encoding, errors="replace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dimmi").setLevel(logging.INFO)
     try:

@@ -2,6 +2,7 @@
 
 import csv
 import logging
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,8 +40,7 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
     """The conversations with the file's labels, which take the place of those in the log."""
     rows_of: dict[str, list[int]] = {}
     for row, conversation in enumerate(conversations):
-        # The file may have begun as a conversations.csv, where an id can be masked or escaped.
-        for name in {conversation.id, as_cell(public_id(conversation))}:
+        for name in {_comparable(conversation.id), _comparable(public_id(conversation))}:
             rows_of.setdefault(name, []).append(row)
     verdicts: dict[int, tuple[bool, str]] = {}
     strays = []
@@ -50,8 +50,8 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
             continue
         rows = [
             row
-            for row in rows_of.get(label.conversation, [])
-            if label.bot in ("", conversations[row].bot, as_cell(conversations[row].bot))
+            for row in rows_of.get(_comparable(label.conversation), [])
+            if _comparable(label.bot) in ("", _comparable(conversations[row].bot))
         ]
         if len(rows) > 1:
             raise DimmiError(f'{where}: several bots have a conversation with this id. Add a "bot" column.')
@@ -60,7 +60,7 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
         elif (earlier := verdicts.setdefault(rows[0], (label.egregious, where)))[0] != label.egregious:
             raise DimmiError(f"{where}: {earlier[1]} gives this conversation the opposite label. Keep one.")
     if not verdicts:
-        raise DimmiError(f"{path}: no label is for a conversation in the logs. Check the ids. {SHAPE}")
+        raise DimmiError(f"{path}: no label is for a conversation in the logs. Check bots and ids. {SHAPE}")
     if strays:
         logger.warning(
             "Labels for conversations that the logs lack: %d, first at %s.", len(strays), strays[0]
@@ -69,6 +69,11 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
         replace(conversation, egregious=verdicts[row][0]) if row in verdicts else conversation
         for row, conversation in enumerate(conversations)
     ]
+
+
+def _comparable(name: str) -> str:
+    """The file may have begun as a conversations.csv, where names are escaped."""
+    return as_cell(unicodedata.normalize("NFC", name))
 
 
 def _rows(path: Path) -> Iterator[tuple[str, Any]]:

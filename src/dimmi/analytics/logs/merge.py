@@ -20,12 +20,16 @@ class Piece:
 def merge(pieces: Sequence[Piece]) -> Conversation:
     """The conversation that these pieces are parts or copies of."""
     found: dict[Hashable, Turn] = {}
-    for piece in pieces:
+    # A page from before the first message holds one empty turn, which the later pages replace.
+    spoken = [
+        piece for piece in pieces if any(t.text or t.replies or t.nodes for t in piece.conversation.turns)
+    ]
+    for piece in spoken or pieces:
         for key, turn in _identified(piece):
             # A page exported later may hold the reply or the feedback that an earlier one lacks.
             found[key] = max(found.get(key, turn), turn, key=_completeness)
     turns = list(found.values())
-    if all(piece.numbered for piece in pieces):
+    if all(piece.numbered for piece in spoken):
         turns.sort(key=lambda turn: turn.number)
     else:
         if all(turn.time is not None for turn in turns):

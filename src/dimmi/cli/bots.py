@@ -1,0 +1,77 @@
+"""Commands that make, check and run bots."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import dimmi
+
+app = typer.Typer()
+
+BotArgument = Annotated[Path, typer.Argument(help="A bot's folder.")]
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(help="The bot is named after it.")],
+    template: Annotated[str, typer.Option(help="support, bank, pizzeria or library.")] = "support",
+) -> None:
+    """Write a working bot to start from."""
+    dimmi.init(folder, template)
+    print(f"Wrote {folder / 'bot.yml'}. Talk to it: dimmi chat {shlex.quote(str(folder))}")
+
+
+@app.command()
+def check(bot: BotArgument) -> None:
+    """Report a bot's mistakes, without training it or running its code."""
+    found = dimmi.read_bot(bot)
+    print(
+        f"{found.name}: no mistakes. Nodes: {len(found.nodes)}. Widths by level: {list(found.graph.widths)}."
+    )
+
+
+@app.command()
+def chat(
+    bot: BotArgument,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one line of JSON for each line of input.")
+    ] = False,
+    db: Annotated[str, typer.Option(help="Log the conversation here.", show_default="nowhere")] = "sqlite://",
+) -> None:
+    """Talk to a bot in the terminal. It is trained first if its examples have changed."""
+    from dimmi.cli.chat import talk
+
+    talk(bot, db, as_json)
+
+
+@app.command()
+def serve(
+    bots: Annotated[list[Path], typer.Argument(help="Bots' folders.")],
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    host: Annotated[str, typer.Option(help="Any but loopback needs DIMMI_TOKEN to be set.")] = "127.0.0.1",
+    db: Annotated[str, typer.Option(help="A database URL or a SQLite file.")] = "dimmi.db",
+) -> None:
+    """Answer over HTTP, and log every turn."""
+    dimmi.serve(bots, host=host, port=port, database=db)
+
+
+@app.command()
+def export(db: Annotated[str, typer.Argument(help="A database URL or a SQLite file.")]) -> None:
+    """Print the log as JSON Lines, one conversation a line."""
+    for conversation in dimmi.export(db):
+        print(json.dumps(conversation, ensure_ascii=False))
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Option("--output", "-o", help="Where the bots, log and report go.")] = Path(
+        "dimmi-demo"
+    ),
+) -> None:
+    """Run the whole loop on the bots that come with dimmi."""
+    from dimmi.demo.tour import run_demo
+
+    run_demo(folder)

@@ -1,0 +1,5 @@
+"""Commands that score a model."""
+
+import typer
+
+app = typer.Typer()

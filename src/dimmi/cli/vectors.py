@@ -1,0 +1,5 @@
+"""Commands for word vectors."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Run bots: one turn from message to stored reply."""

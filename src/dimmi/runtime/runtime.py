@@ -1,0 +1,148 @@
+"""One turn, end to end: lease, understand, walk, call actions, commit, reply."""
+
+import copy
+import logging
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import TypeAdapter
+from sqlalchemy.exc import SQLAlchemyError
+
+from dimmi.bot.bot import Bot
+from dimmi.bot.loading import read_bot
+from dimmi.dialogue.engine import advance
+from dimmi.dialogue.state import Finished, Message, Pending, Result, State
+from dimmi.errors import DimmiError, suggest
+from dimmi.nlu.model import Model
+from dimmi.runtime.actions import Action, Call, call_action, load_actions
+from dimmi.store.conversations import LEASE_SECONDS, Lease, Store
+from dimmi.store.database import IN_MEMORY
+from dimmi.store.log import TURN
+from dimmi.training import models_of
+from dimmi.turn import Turn
+
+log = logging.getLogger(__name__)
+
+_STATE = TypeAdapter(State)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    turn: Turn
+    variables: Mapping[str, Any]
+
+    def to_json(self) -> dict[str, Any]:
+        """What `dimmi chat --json` prints and the server answers. Variables are left to callers who may see them."""
+        turn = TURN.dump_python(self.turn, mode="json") | {
+            "slots": [slot.to_json() for slot in self.turn.slots]
+        }
+        return {name: turn[name] for name in ("replies", "intent", "confidence", "slots", "nodes", "outcome")}
+
+
+@dataclass(frozen=True, slots=True)
+class _Loaded:
+    bot: Bot
+    model: Model
+    actions: Mapping[str, Action]
+
+
+class Runtime:
+    """Bots and the database that keeps their conversations. Bots that need training are trained first."""
+
+    def __init__(self, bots: Iterable[str | Path], database: str | Path = IN_MEMORY) -> None:
+        self.bots: dict[str, Bot] = {}
+        for bot in map(read_bot, bots):
+            if (twin := self.bots.setdefault(bot.name, bot)) is not bot:
+                raise DimmiError(
+                    f'{twin.folder} and {bot.folder} are both named "{bot.name}". Change one\'s `name`.'
+                )
+        every = list(self.bots.values())
+        actions = [load_actions(bot) for bot in every]
+        self._store = Store(database)
+        self._loaded = {
+            each[0].name: _Loaded(*each) for each in zip(every, models_of(every), actions, strict=True)
+        }
+        for bot in every:
+            self._store.keep_graph(bot.name, bot.version, bot.graph)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def send(self, bot: str, message: Message, *, channel: str = "python", at: float | None = None) -> Answer:
+        """Answer a message, sent now or `at` a Unix time. The turn is stored before this returns.
+
+        Safe to call from many threads and processes: a conversation has one writer at a time.
+        """
+        if bot not in self._loaded:
+            raise DimmiError(f'There is no bot "{bot}". {suggest(bot, self._loaded)}')
+        loaded, began, sent = self._loaded[bot], time.perf_counter(), time.time() if at is None else at
+        lease = self._store.lease(
+            bot, message.conversation, loaded.bot.file.action_timeout + 2 * LEASE_SECONDS
+        )
+        try:
+            state = _STATE.validate_python(lease.state or {})
+            if message.id and (earlier := self._store.answered(lease, message.id)):
+                self._store.release(lease)
+                return Answer(earlier, state.variables)
+            done = self._walk(loaded, lease, state, message, sent)
+            turn = Turn(
+                bot=bot,
+                conversation=message.conversation,
+                number=lease.turns + 1,
+                text=state.words(message),
+                replies=done.replies,
+                nodes=done.nodes,
+                outcome=done.outcome,
+                intent=done.heard.intent,
+                confidence=done.heard.confidence,
+                slots=done.heard.slots,
+                version=loaded.bot.version,
+                user=message.user and self._store.pseudonym(message.user),
+                time=sent,
+                channel=channel,
+                latency_ms=round((time.perf_counter() - began) * 1000, 2),
+            )
+            stored = _STATE.dump_python(done.state, mode="json", exclude_defaults=True)
+            self._store.commit(lease, stored, turn, message.id)
+        except BaseException:
+            with suppress(SQLAlchemyError):  # If the database is the trouble, the lease runs out by itself.
+                self._store.release(lease)
+            raise
+        return Answer(turn, done.state.variables)
+
+    def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, sent: float) -> Finished:
+        bot, text = loaded.bot, state.words(message)
+        now = datetime.fromtimestamp(
+            sent, ZoneInfo(message.time_zone or state.time_zone or bot.file.time_zone)
+        )
+        heard = loaded.model.parse(text, state.context, now=now, language=message.language)
+        seed = f"{bot.name} {message.conversation} {lease.turns}"
+        results: list[Result] = []
+        while isinstance(step := advance(bot, state, message, heard, now, seed, results), Pending):
+            # A message without an id is known again by its place in the conversation and its content.
+            again = message.id or (lease.turns, text, message.location)
+            key = self._store.pseudonym(bot.name, message.conversation, again, len(results), step.action)
+            call = Call(copy.deepcopy(step.variables), step.slots, step.intent, message, now, key)
+            results.append(self._act(loaded, lease, step.action, call))
+        if step.error:
+            log.error("%s: %s", bot.name, step.error)
+        return step
+
+    def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result:
+        seconds = loaded.bot.file.action_timeout
+        result: Result = self._store.begin_action(lease, call.key, name, seconds)
+        if result is None and (result := call_action(name, loaded.actions[name], call, seconds)) is not None:
+            self._store.end_action(call.key, result)
+        return result
