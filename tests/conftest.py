@@ -8,6 +8,19 @@ import pytest
 DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Each run trains its own models. Encoders, which are slow to fetch, are shared with the user's cache."""
+    from dimmi.nlu.encoder import cache_folder
+
+    encoders, cache = cache_folder() / "encoders", tmp_path_factory.mktemp("cache")
+    encoders.mkdir(parents=True, exist_ok=True)
+    (cache / "encoders").symlink_to(encoders)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DIMMI_CACHE", str(cache))
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets. CI must have it; elsewhere its tests skip."""
