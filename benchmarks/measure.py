@@ -1,12 +1,15 @@
 """Measure a whole command from outside, the same way for every contender."""
 
+import json
 import os
 import platform
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 RESULTS = Path(__file__).parent / "results"
+DIMMI = Path(sys.executable).with_name("dimmi")
 
 
 def run(command, **options):
@@ -21,6 +24,13 @@ def run(command, **options):
         "cpu_s": round(usage.ru_utime + usage.ru_stime, 2),
         "peak_mb": round(usage.ru_maxrss / 1024),
     }
+
+
+def save(name, figures):
+    """Add figures to results/NAME.json, in place of earlier ones under the same keys."""
+    path = RESULTS / f"{name}.json"
+    saved = json.loads(path.read_text()) if path.exists() else {}
+    path.write_text(json.dumps(saved | figures | {"machine": machine()}, indent=2) + "\n")
 
 
 def machine():

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from dimmi.dialogue.state import Message as Message
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.nlu.data import Context as Context
+    from dimmi.nlu.data import Example as Example
     from dimmi.nlu.data import Understanding as Understanding
     from dimmi.nlu.model import Model as Model
     from dimmi.runtime.actions import Call as Call
@@ -27,7 +28,7 @@ else:
         "bot.loading": ["read_bot"],
         "dialogue.state": ["Message"],
         "errors": ["DimmiError"],
-        "nlu.data": ["Context", "Understanding"],
+        "nlu.data": ["Context", "Example", "Understanding"],
         "nlu.model": ["Model"],
         "runtime.actions": ["Call"],
         "runtime.runtime": ["Answer", "Runtime"],

@@ -80,8 +80,8 @@ class Context:
 @dataclass(frozen=True, slots=True)
 class Example:
     text: str
-    intent: str | None
-    """None for a counterexample: a sentence to reject."""
+    intent: str | None = None
+    """None for a counterexample, which is a sentence to reject, and for a row that is yet to be parsed."""
     slots: tuple[Slot, ...] = ()
     language: str | None = None
     dialogue: str | None = None
