@@ -24,8 +24,12 @@ def fit(
     rate: float,
     task: str,
     decay: float = 0.01,
+    watch: Callable[[int, Parameters], None] = lambda step, parameters: None,
 ) -> dict[str, Floats]:
-    """AdamW with a short warm-up and cosine decay. Each new shape of batch costs a compilation."""
+    """AdamW with a short warm-up and cosine decay. Each new shape of batch costs a compilation.
+
+    `watch` is given the number of steps done and the parameters, which it must copy to keep.
+    """
     schedule = optax.warmup_cosine_decay_schedule(rate / 20, rate, steps // 20, steps)
     optimiser = optax.chain(
         optax.clip_by_global_norm(1.0), optax.adamw(schedule, b2=0.98, weight_decay=decay)
@@ -42,8 +46,9 @@ def fit(
     parameters, state = jax.device_put((parameters, state))
     compiled = jax.jit(step, donate_argnums=(0, 1))
     with jax.default_matmul_precision("float32"):
-        for batch in track(islice(batches, steps), task, steps):
+        for done, batch in enumerate(track(islice(batches, steps), task, steps), 1):
             parameters, state = compiled(parameters, state, batch)
+            watch(done, parameters)
     return {name: np.array(value) for name, value in parameters.items()}
 
 

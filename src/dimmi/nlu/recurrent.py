@@ -39,21 +39,42 @@ def gru(xp: ModuleType, state: Array, inputs: Array, recurrent: Array) -> Array:
     return candidate + gates[..., size:] * (state - candidate)
 
 
-def bidirectional(backend: Backend, x: Array, joined: Array, weights: Parameters) -> Array:
-    """A GRU each way over (time, row, features), as one loop.
+def lstm(xp: ModuleType, state: Array, inputs: Array, recurrent: Array) -> Array:
+    """One step of Hochreiter and Schmidhuber 1997. The state is the output, then the memory."""
+    size = state.shape[-1] // 2
+    summed = inputs + state[..., :size] @ recurrent
+    gates = 0.5 + 0.5 * xp.tanh(summed[..., size:])
+    admit, retain, reveal = gates[..., :size], gates[..., size : 2 * size], gates[..., 2 * size :]
+    memory = retain * state[..., size:] + admit * xp.tanh(summed[..., :size])
+    return xp.concatenate([reveal * xp.tanh(memory), memory], axis=-1)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    step: Callable[[ModuleType, Array, Array, Array], Array]
+    inputs: int
+    states: int
+    """The sizes of a step's inputs and of its state, as multiples of its output, with which the state begins."""
+
+
+GRU, LSTM = Cell(gru, 3, 1), Cell(lstm, 4, 2)
+
+
+def bidirectional(backend: Backend, x: Array, joined: Array, weights: Parameters, cell: Cell = GRU) -> Array:
+    """A cell each way over (time, row, features), as one loop.
 
     A row may hold several sentences: `joined` is 0 at the first word of each and 1 elsewhere.
     """
-    xp, size = backend.xp, weights["recurrent"].shape[1]
+    xp, (_, size, half) = backend.xp, weights["recurrent"].shape
     projected = linear(x, weights["gates"]) + weights["gate_bias"]
-    inputs = xp.stack([projected[..., : 3 * size], projected[::-1, :, 3 * size :]], axis=1)
+    inputs = xp.stack([projected[..., :half], projected[::-1, :, half:]], axis=1)
     keep = xp.stack([joined, xp.concatenate([joined[:1], joined[:0:-1]])], axis=1)[..., None]
 
     def step(state: Array, now: tuple[Array, ...]) -> tuple[Array, Array]:
-        state = gru(xp, state * now[1], now[0], weights["recurrent"])
-        return state, state
+        state = cell.step(xp, state * now[1], now[0], weights["recurrent"])
+        return state, state[..., :size]
 
-    _, states = backend.scan(step, xp.zeros((2, x.shape[1], size), x.dtype), (inputs, keep))
+    _, states = backend.scan(step, xp.zeros((2, x.shape[1], cell.states * size), x.dtype), (inputs, keep))
     return xp.concatenate([states[:, 0], states[::-1, 1]], axis=-1)
 
 
