@@ -25,7 +25,7 @@ from dimmi.nlu.words import MAX_PIECES, lower, split_words
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NONE = "none"
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -133,8 +133,9 @@ def load_encoder(name: str) -> Encoder:
     key = hashlib.sha256(f"{GRAPH_VERSION} {name} {stamp}".encode()).hexdigest()[:16]
     folder = cache_folder() / "encoders" / key
     if not folder.is_dir():
-        from dimmi.nlu.encoder_graph import read_checkpoint, write_encoder
+        from dimmi.nlu.encoder_checkpoint import read_checkpoint
+        from dimmi.nlu.encoder_graph import write_encoder
 
         with replacing(folder) as new:
-            write_encoder(*read_checkpoint(name), new)
+            write_encoder(read_checkpoint(name), new)
     return Pretrained(name, folder)

@@ -1,0 +1,1 @@
+"""`--effort best`: a larger encoder, tuned to one bot."""
