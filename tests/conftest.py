@@ -1,6 +1,10 @@
 import os
+import shutil
+import socket
 import subprocess
 import sys
+import tempfile
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -41,3 +45,88 @@ def dimmi_cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def open_page():
+    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch and run nothing.
+
+    CI must have the browser; elsewhere its tests skip.
+    """
+    from playwright.sync_api import sync_playwright
+
+    browser = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not browser:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on PATH")
+
+    def open_file(path):
+        page = playwright.chromium.launch(executable_path=browser).new_page(
+            viewport={"width": 390, "height": 800}
+        )
+        requests, messages = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: messages.append(message.text))
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator("script, img").count() == 0
+        assert (requests, messages) == ([path.as_uri()], [])
+        return page
+
+    # For one test only: while Playwright runs, it holds the thread's event loop.
+    with sync_playwright() as playwright:
+        yield open_file
+
+
+@pytest.fixture(scope="session")
+def write_bot(tmp_path_factory):
+    """Writes a bot's folder: `write_bot(yaml, {"actions.py": code}, name="shop")`."""
+
+    def write(yaml, files=None, name="bot"):
+        folder = tmp_path_factory.mktemp("bots") / name
+        folder.mkdir()
+        for file, text in {"bot.yml": yaml, **(files or {})}.items():
+            (folder / file).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """The URL, less a database's name, of a throw-away PostgreSQL server on loopback."""
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if initdb is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        if user:
+            shutil.chown(folder, user)
+        run("initdb", "--no-sync", "--auth=trust", "--username=dimmi", "--encoding=UTF8", "--no-locale")
+        options = f"-h 127.0.0.1 -p {port} -k {folder} -F"
+        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", options)
+        try:
+            yield f"postgresql://dimmi@127.0.0.1:{port}"
+        finally:
+            run("pg_ctl", "stop", "--mode=immediate")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The URL of an empty database. A test that takes it runs on both kinds."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/log.db"
+    import sqlalchemy as sa
+
+    location = f"{request.getfixturevalue('postgresql')}/postgres"
+    url = sa.make_url(location).set(drivername="postgresql+pg8000")
+    with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+        connection.exec_driver_sql("DROP SCHEMA public CASCADE")
+        connection.exec_driver_sql("CREATE SCHEMA public")
+    return location

@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +20,7 @@ def read_lines(path: Path) -> Iterator[str]:
             yield from io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]))
     except UnicodeError:
         raise DimmiError(f"{path}: this is not UTF-8 text. Save the file with the encoding UTF-8.") from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise DimmiError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
+from pydantic_core import from_json, to_json
 
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError, Run, bound, current_run
 from dimmi.errors import suggest
@@ -56,7 +57,17 @@ def value_of(written: Any, scope: Mapping[str, Any], chance: random.Random) -> A
     if not isinstance(written, str):
         return written
     lone = _LONE.fullmatch(written)
-    return evaluate(lone[1], scope, chance) if lone else render(written, scope, chance)
+    if not lone:
+        return render(written, scope, chance)
+    value = evaluate(lone[1], scope, chance)
+    return _guarded(lambda: as_data(value), written, chance)
+
+
+def as_data(value: Any) -> Any:
+    """A copy of a value as the database would give it back, so that it is the same in this turn and the next."""
+    stored = to_json(value, inf_nan_mode="null")
+    bound(len(stored))
+    return from_json(stored)
 
 
 def _guarded(run: Callable[[], Any], source: str, chance: random.Random) -> Any:

@@ -77,6 +77,11 @@ def _number(value: Any) -> Any:
     return value
 
 
+def _converter(kind: type[float]) -> Callable[[Any], float | None]:
+    """What is not a number is unset: a user's "lots" must not end the turn in an error."""
+    return lambda value: kind(number) if isinstance(number := _number(value), int | float) else None
+
+
 def _compare(left: Any, sign: str, right: Any) -> bool:
     if sign in ("in", "notin"):
         among = right if isinstance(right, list | tuple | dict) else None
@@ -139,8 +144,8 @@ class _Language(ImmutableSandboxedEnvironment):
         self.globals.clear()
         self.filters = {name: _passing_none(name, self.filters[name]) for name in _FILTERS.split()} | {
             "default": lambda value, other="": other if value is None else value,
-            "int": lambda value: None if value is None else int(_number(value)),
-            "float": lambda value: None if value is None else float(value),
+            "int": _converter(int),
+            "float": _converter(float),
             "string": shown,
             "join": _join,
             "replace": _replace,

@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from dimmi.bot import expressions
-from dimmi.bot.yaml_file import Cut, Unquoted
+from dimmi.bot.yaml_file import Cut, Folded, Unquoted
 from dimmi.errors import suggest
 from dimmi.nlu.data import Effort
 from dimmi.nlu.languages import Language
@@ -60,7 +59,18 @@ def _listed(value: Any) -> Any:
 
 
 def _lines(examples: Any) -> Any:
-    return examples.split("\n") if isinstance(examples, str) else _listed(examples)
+    if isinstance(examples, Folded):
+        raise ValueError('YAML joins these lines into one. Put "|" after the colon to keep them apart.')
+    return _whole(examples).split("\n") if isinstance(examples, str) else _listed(examples)
+
+
+def _condition(source: Any) -> Any:
+    """A comment may follow a condition closely. Only one that it leaves broken was meant as text."""
+    try:
+        return expressions.check(source, condition=True) if isinstance(source, str) else source
+    except ValueError:
+        _whole(source)
+        raise
 
 
 def _short_for(key: str) -> Callable[[Any], Any]:
@@ -88,8 +98,8 @@ def _variable(name: str) -> str:
 def time_zone_name(name: str) -> str:
     try:
         return ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
-        raise ValueError(f'"{name}" is not a time zone. Write one such as Europe/Rome or UTC.') from None
+    except (KeyError, ValueError, TypeError, OSError):
+        raise ValueError(f'"{name[:60]}" is not a time zone. Write one such as Europe/Rome or UTC.') from None
 
 
 Name = Annotated[str, Field(min_length=1)]
@@ -97,7 +107,7 @@ Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 Text = Annotated[str, BeforeValidator(_whole)]
 Template = Annotated[Text, AfterValidator(expressions.check)]
 Templates = Annotated[tuple[Template, ...], BeforeValidator(_listed)]
-Condition = Annotated[Name, AfterValidator(partial(expressions.check, condition=True))]
+Condition = Annotated[Name, BeforeValidator(_condition)]
 Variable = Annotated[Name, AfterValidator(_variable)]
 Values = dict[Variable, Annotated[Any, BeforeValidator(_typed)]]
 Lines = Annotated[tuple[Text, ...], BeforeValidator(_lines)]

@@ -42,6 +42,10 @@ class Cut(Unquoted):
     """An unquoted scalar followed by a `#` that looks like part of the sentence."""
 
 
+class Folded(Unquoted):
+    """A scalar whose several lines YAML has joined into one."""
+
+
 class Block(str):
     """A `|` scalar, whose lines are the file's lines."""
 
@@ -134,20 +138,22 @@ class _Reader:
         return value
 
     def scalar(self, event: Any) -> str | None:
+        start, end = event.start_mark, event.end_mark
+        if event.style == ">":
+            return Folded(event.value)
         if event.style:
             return Block(event.value) if event.style == "|" else str(event.value)
-        if not event.value:
-            return None
-        end = event.end_mark
-        rest = self.lines[end.line][end.column : end.column + 200]
-        return Cut(event.value) if re.match(r" #|\s+#[^\s#]", rest) else Unquoted(event.value)
+        rest = "".join(line[end.column : end.column + 200] for line in self.lines[end.line : end.line + 1])
+        if re.match(r" #|\s+#[^\s#]" if event.value else r"\s*#[^\s#]", rest):
+            return Cut(event.value)
+        return (Unquoted if start.line == end.line else Folded)(event.value) if event.value else None
 
     def collection(self, start: Any, depth: int) -> Map | List:
         made = List() if isinstance(start, yaml.SequenceStartEvent) else Map()
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             line, item = event.start_mark.line, self.value(event, depth)
             if isinstance(made, List):
-                made.places[len(made)] = self.path, line
+                made.places[len(made)] = self.path, line + 1
                 made.append(item)
             elif not isinstance(item, str):
                 raise self.error(line, f"a key must be text. {self.remedy(line)}")

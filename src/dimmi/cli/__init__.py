@@ -2,6 +2,7 @@
 
 import io
 import logging
+import signal
 import sys
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def main() -> None:
             stream.reconfigure(encoding=encoding, errors="replace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dimmi").setLevel(logging.INFO)
+    # Stopped by `kill` as by Ctrl-C: databases are closed, and half-written files removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="dimmi")
     except (DimmiError, OSError) as error:

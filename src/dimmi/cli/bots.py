@@ -1,6 +1,5 @@
 """Commands that make, check and run bots."""
 
-import json
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 import dimmi
+from dimmi.cli.output import json_line
 
 app = typer.Typer()
 
@@ -27,7 +27,10 @@ def init(
 @app.command()
 def check(bot: BotArgument) -> None:
     """Report a bot's mistakes, without training it or running its code."""
+    from dimmi.runtime.actions import check_actions
+
     found = dimmi.read_bot(bot)
+    check_actions(found)
     print(
         f"{found.name}: no mistakes. Nodes: {len(found.nodes)}. Widths by level: {list(found.graph.widths)}."
     )
@@ -62,7 +65,7 @@ def serve(
 def export(db: Annotated[str, typer.Argument(help="A database URL or a SQLite file.")]) -> None:
     """Print the log as JSON Lines, one conversation a line."""
     for conversation in dimmi.export(db):
-        print(json.dumps(conversation, ensure_ascii=False))
+        print(json_line(conversation))
 
 
 @app.command()

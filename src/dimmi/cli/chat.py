@@ -1,42 +1,57 @@
 """A conversation in the terminal."""
 
-import json
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
+from dimmi.cli.output import json_line, printable
 from dimmi.dialogue.state import Message
 from dimmi.errors import DimmiError
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.runtime.runtime import Runtime
+from dimmi.turn import Reply
+
+_TOO_LONG = f"A message may have at most {MAX_TEXT:,} characters."
 
 
 def talk(folder: Path, database: str, as_json: bool) -> None:
-    conversation, out = uuid.uuid4().hex, sys.stdout
-    lines = _typed() if sys.stdin.isatty() and not as_json else (line.rstrip("\r\n") for line in sys.stdin)
-    # What an action prints is not the bot's answer.
-    with redirect_stdout(sys.stderr):
-        runtime = Runtime([folder], database)
-    with runtime:
+    conversation, out, typing = uuid.uuid4().hex, sys.stdout, sys.stdin.isatty() and not as_json
+
+    def show(replies: Iterable[Reply]) -> None:
+        for reply in replies:
+            print(printable(f"{name}> {reply}"), file=out, flush=True)
+
+    # In a pipe, what an action prints must not pass for the bot's answer.
+    with redirect_stdout(out if typing else sys.stderr), Runtime([folder], database) as runtime:
         [name] = runtime.bots
-        for text in lines:
-            if len(text) > MAX_TEXT:
-                raise DimmiError(f"A message may have at most {MAX_TEXT:,} characters.")
-            with redirect_stdout(sys.stderr):
-                answer = runtime.send(name, Message(conversation=conversation, text=text), channel="terminal")
+        shown = runtime.welcome(name, conversation) if typing else ()
+        if typing:
+            print("Type a message, or a [button]'s label. Ctrl-D ends the chat.", file=sys.stderr)
+        show(shown)
+        for text in _typed() if typing else _piped():
+            answer = runtime.send(name, Message(conversation=conversation, text=text), channel="terminal")
             if as_json:
-                print(json.dumps(answer.to_json(), ensure_ascii=False), file=out, flush=True)
+                print(json_line(answer.to_json()), file=out, flush=True)
             else:
-                print(*(f"{name}> {reply}" for reply in answer.turn.replies), sep="\n", file=out, flush=True)
+                show(answer.turn.replies[len(shown) if answer.turn.number == 1 else 0 :])
+
+
+def _piped() -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: sys.stdin.readline(MAX_TEXT + 2), ""), 1):
+        if len(text := line.rstrip("\r\n")) > MAX_TEXT:
+            raise DimmiError(f"standard input:{number}: {_TOO_LONG}")
+        yield text
 
 
 def _typed() -> Iterator[str]:
     with suppress(ImportError):
         import readline  # noqa: F401 (importing it gives input() editing and history)
-    print("Type a message, or a [button]'s label. Ctrl-D ends the chat.", file=sys.stderr)
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            yield input("you> ")
+            if len(text := input("you> ").encode(errors="replace").decode()) > MAX_TEXT:
+                print(_TOO_LONG, file=sys.stderr)
+            elif text.strip():
+                yield text
     print()

@@ -3,6 +3,7 @@
 import random
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -48,6 +49,14 @@ def advance(
         return walk.undone(str(error))
 
 
+def welcome(bot: Bot, now: datetime, seed: str) -> tuple[Reply, ...]:
+    """The replies that the first turn will start with, for a client that shows them before any message."""
+    walk = _Walk(bot, State(), Message(conversation=seed, text=""), Understanding(None, 0.0), now, seed, ())
+    with suppress(ExpressionError):  # The first turn will meet it again, and report it.
+        walk.begin()
+    return tuple(walk.greeting)
+
+
 class _Suspended(Exception):  # noqa: N818 (not an error)
     def __init__(self, pending: Pending) -> None:
         self.pending = pending
@@ -74,16 +83,10 @@ class _Walk:
             heard = replace(heard, intent=self.pressed.intent, confidence=1.0)
         self.heard, self.results, self.chance = heard, list(results), random.Random(seed)
         self.variables, self.spent = dict(state.variables), set(state.spent)
-        names = message_scope(message, self.text, heard, now)
+        names = message_scope(message, self.text, self.pressed, heard, now)
         self.scope = ChainMap(names | {"variables": self.variables}, self.variables)
-        # A new version of the bot may lack the node or the question that the conversation waits at.
-        self.at = state.at if state.at in bot.nodes else None
-        asked = (
-            state.form
-            and state.form.node in bot.nodes
-            and state.form.asking in bot.nodes[state.form.node].ask
-        )
-        self.form = state.form if asked else None
+        self.at = state.at if state.at in bot.nodes else None  # A new version of the bot may lack the node.
+        self.form = forms.open_form(bot, state)
         self.greeting: list[Reply] = []
         self.replies: list[Reply] = []
         self.offers: list[Offer] = []
@@ -92,7 +95,7 @@ class _Walk:
         self.asked = False
         self.message_used = False  # One message answers one form: the next form on the walk asks afresh.
 
-    def run(self) -> Finished:
+    def begin(self) -> None:
         self.set(
             {name: value for name, value in self.bot.file.variables.items() if name not in self.variables}
         )
@@ -100,6 +103,9 @@ class _Walk:
         if not self.before.started:
             self.say(self.bot.file.welcome)
             self.greeting, self.replies = self.replies, []
+
+    def run(self) -> Finished:
+        self.begin()
         waiting, self.at = self.at, None
         name = self.answer(self.form) if self.form and not waiting else self.choose(waiting)
         while name:
@@ -141,46 +147,47 @@ class _Walk:
         if self.message_used:
             return self.fill(Form(name, values=known))
         carried = {slot: value for slot, value in self.heard.carried.items() if slot in node.ask}
-        return self.fill(
-            Form(name, values={**known, **carried, **forms.answers(self.bot, Form(name), self.heard)})
-        )
+        said = forms.answers(self.bot, Form(name), self.heard, self.text)
+        return self.fill(Form(name, values={**known, **carried, **said}))
 
     def answer(self, form: Form) -> str | None:
         """Take a message as the answer to a form's question, a wish to stop, or a change of subject."""
-        kind, found = (
-            forms.type_of(self.bot, form.node, form.asking),
-            dict(forms.answers(self.bot, form, self.heard)),
-        )
-        if self.pressed and not self.pressed.intent:
-            found[form.asking] = found.get(form.asking, self.pressed.value) if kind else self.pressed.value
+        kind, pressed = forms.type_of(self.bot, form.node, form.asking), self.pressed
+        found = forms.answers(self.bot, form, self.heard, self.text)
+        if pressed and not pressed.intent:
+            # A label is understood like typed words, unless the author gave the button a value of its own.
+            if not kind or form.asking not in found or pressed.value.casefold() != pressed.label.casefold():
+                found[form.asking] = pressed.value
         elif cancels(self.text) and not (kind and form.asking in found):
             self.form = None
             self.fired.append(form.node)
             self.apologise("cancelled", "answered")
             return None
-        elif (kind != FREE_TEXT or self.pressed) and (other := self.digression(form)):
-            self.form = replace(form, misses=form.misses + 1) if form.misses < MAX_MISSES - 1 else None
-            return other
-        elif (kind == FREE_TEXT or not found) and (words := forms.open_answer(kind, self.text)):
-            found = {form.asking: words}
-        elif kind is None and self.message.location:
-            found = {form.asking: self.message.location.model_dump()}
+        elif mended := forms.correction(self.bot, form, self.heard, self.text):
+            found = mended
+        else:
+            if (kind == FREE_TEXT or not found) and (
+                words := forms.open_answer(kind, self.message, self.text)
+            ):
+                found = {form.asking: words}
+            if (kind != FREE_TEXT or pressed) and (other := self.digression(form, could_answer=bool(found))):
+                self.form = None if form.interrupted else replace(form, interrupted=True)
+                return other
         if not found and form.misses >= MAX_MISSES:
             self.form = None
             return self.choose(None)
         self.fired.append(form.node)
-        if not found:
-            self.apologise("not_understood", "fallback")
-        return self.fill(
-            replace(form, values={**form.values, **found}, misses=0 if found else form.misses + 1)
-        )
+        if found:
+            return self.fill(Form(form.node, values={**form.values, **found}))
+        self.apologise("not_understood", "fallback")
+        return self.fill(replace(form, misses=form.misses + 1))
 
-    def digression(self, form: Form) -> str | None:
-        """The top-level node of another request that the message surely makes."""
+    def digression(self, form: Form, could_answer: bool) -> str | None:
+        """The top-level node of another request. A message that could be the answer must surely make it."""
         answering = sum(slot.end - slot.start for slot in self.heard.slots if slot.slot == form.asking)
-        if self.heard.intent in (None, self.before.context.intent) or self.heard.confidence < SURE:
+        if self.heard.intent in (None, self.before.context.intent):
             return None
-        if 2 * answering > len(self.text):
+        if could_answer and (self.heard.confidence < SURE or 2 * answering > len(self.text)):
             return None
         asking = self.bot.graph.vertices[form.node].coordinate[0]
         names = self.bot.candidates(None, self.heard.intent)

@@ -1,21 +1,33 @@
 """The names that conditions and templates can read."""
 
-import re
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from dimmi.dialogue.state import Message
+from dimmi.bot.sandbox import shown
+from dimmi.dialogue.state import Message, Offer
 from dimmi.nlu.data import Understanding
-from dimmi.nlu.words import fold
+from dimmi.nlu.words import key_of
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-def message_scope(message: Message, text: str, heard: Understanding, now: datetime) -> dict[str, Any]:
-    def mentions(*phrases: str) -> bool:
-        plain = fold(text)
-        return any(re.search(rf"(?<!\w){re.escape(fold(str(phrase)))}(?!\w)", plain) for phrase in phrases)
+def message_scope(
+    message: Message, text: str, pressed: Offer | None, heard: Understanding, now: datetime
+) -> dict[str, Any]:
+    @cache
+    def words() -> str:
+        return f" {key_of(text)} "
+
+    def mentions(*phrases: Any) -> bool:
+        """Whether the message has one of these phrases as whole words. Each may also be a list of them."""
+        return any(
+            mentions(*phrase)
+            if isinstance(phrase, list | tuple)
+            else (key := key_of(shown(phrase))) and f" {key} " in words()
+            for phrase in phrases
+        )
 
     return {
         "text": text,
@@ -24,6 +36,7 @@ def message_scope(message: Message, text: str, heard: Understanding, now: dateti
         "slots": slot_values(heard),
         "entities": {found.slot: found.value for found in reversed(heard.entities)},
         "message": {
+            "button": pressed and pressed.value,
             "location": message.location and message.location.model_dump(),
             "language": heard.language,
         },

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, JsonValue, model_validator
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
+from dimmi.bot.expressions import as_data
 from dimmi.bot.schema import Variable, time_zone_name
 from dimmi.nlu.data import MAX_TEXT, Context, Understanding
 from dimmi.nlu.languages import Language
@@ -37,7 +38,7 @@ class Message(BaseModel):
     user: Id | None = None
     time_zone: Annotated[str, AfterValidator(time_zone_name)] | None = None
     language: Language | None = None
-    variables: dict[Variable, JsonValue] | None = None
+    variables: Annotated[dict[Variable, Any], AfterValidator(as_data)] | None = None
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
@@ -65,6 +66,8 @@ class Form:
     values: Mapping[str, Any] = field(default_factory=dict)
     misses: int = 0
     """Messages in a row that did not answer the question."""
+    interrupted: bool = False
+    """Whether the question has been asked again after another request, which happens once."""
 
 
 @dataclass(frozen=True, slots=True)

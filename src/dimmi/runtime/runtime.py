@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -16,7 +17,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.loading import read_bot
-from dimmi.dialogue.engine import advance
+from dimmi.dialogue.engine import advance, welcome
+from dimmi.dialogue.hearing import hear
 from dimmi.dialogue.state import Finished, Message, Pending, Result, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.model import Model
@@ -25,7 +27,7 @@ from dimmi.store.conversations import LEASE_SECONDS, Lease, Store
 from dimmi.store.database import IN_MEMORY
 from dimmi.store.log import TURN
 from dimmi.training import models_of
-from dimmi.turn import Turn
+from dimmi.turn import Reply, Turn
 
 log = logging.getLogger(__name__)
 
@@ -85,9 +87,7 @@ class Runtime:
 
         Safe to call from many threads and processes: a conversation has one writer at a time.
         """
-        if bot not in self._loaded:
-            raise DimmiError(f'There is no bot "{bot}". {suggest(bot, self._loaded)}')
-        loaded, began, sent = self._loaded[bot], time.perf_counter(), time.time() if at is None else at
+        loaded, began, sent = self._find(bot), time.perf_counter(), time.time() if at is None else at
         lease = self._store.lease(
             bot, message.conversation, loaded.bot.file.action_timeout + 2 * LEASE_SECONDS
         )
@@ -122,13 +122,23 @@ class Runtime:
             raise
         return Answer(turn, done.state.variables)
 
+    def welcome(self, bot: str, conversation: str) -> tuple[Reply, ...]:
+        """The replies that a conversation's first answer starts with, to show before any message."""
+        found = self._find(bot).bot
+        return welcome(found, datetime.now(ZoneInfo(found.file.time_zone)), _seed(bot, conversation, 0))
+
+    def _find(self, bot: str) -> _Loaded:
+        if bot not in self._loaded:
+            raise DimmiError(f'There is no bot "{bot}". {suggest(bot, self._loaded)}')
+        return self._loaded[bot]
+
     def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, sent: float) -> Finished:
         bot, text = loaded.bot, state.words(message)
         now = datetime.fromtimestamp(
             sent, ZoneInfo(message.time_zone or state.time_zone or bot.file.time_zone)
         )
-        heard = loaded.model.parse(text, state.context, now=now, language=message.language)
-        seed = f"{bot.name} {message.conversation} {lease.turns}"
+        heard = hear(bot, state, text, partial(loaded.model.parse, now=now, language=message.language))
+        seed = _seed(bot.name, message.conversation, lease.turns)
         results: list[Result] = []
         while isinstance(step := advance(bot, state, message, heard, now, seed, results), Pending):
             # A message without an id is known again by its place in the conversation and its content.
@@ -141,8 +151,14 @@ class Runtime:
         return step
 
     def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result:
+        if name not in loaded.actions:
+            return None
         seconds = loaded.bot.file.action_timeout
         result: Result = self._store.begin_action(lease, call.key, name, seconds)
         if result is None and (result := call_action(name, loaded.actions[name], call, seconds)) is not None:
             self._store.end_action(call.key, result)
         return result
+
+
+def _seed(bot: str, conversation: str, turns: int) -> str:
+    return f"{bot} {conversation} {turns}"

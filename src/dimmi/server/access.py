@@ -16,8 +16,13 @@ def admit(request: Request, token: str | None) -> bool:
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if token and scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode()):
         return True
-    if scheme or not _is_direct(request):
-        detail = f"Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`."
+    # Left at its defaults, nginx adds no header to what it passes on, and shows only by speaking HTTP/1.0.
+    if scheme or not _is_direct(request) or (token and request.scope["http_version"] == "1.0"):
+        detail = (
+            f"Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`."
+            if token
+            else f"This server has no {TOKEN_VARIABLE}, so it answers only direct local callers that send none."
+        )
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
     return False
 

@@ -10,12 +10,14 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.requests import ClientDisconnect
 
 from dimmi.dialogue.state import Message
 from dimmi.errors import suggest
 from dimmi.runtime.runtime import Runtime
 from dimmi.server.access import TOKEN_VARIABLE, admit
 from dimmi.store.conversations import LeaseError
+from dimmi.store.database import reason
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +56,7 @@ def create_app(runtime: Runtime, token: str | None = None) -> FastAPI:
         except LeaseError as error:
             raise HTTPException(409, f"{error} Send the message again.", {"Retry-After": "1"}) from None
         except SQLAlchemyError as error:
-            log.error("The database failed: %s", getattr(error, "orig", error))
+            log.error("The database failed: %s", reason(error))
             raise HTTPException(
                 503, "The database failed. Send the message again.", {"Retry-After": "5"}
             ) from None
@@ -65,12 +67,14 @@ def create_app(runtime: Runtime, token: str | None = None) -> FastAPI:
 
 async def _read_message(request: Request) -> Message:
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY:
-            raise HTTPException(413, f"A request may have at most {MAX_BODY:,} bytes.")
     try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY:
+                raise HTTPException(413, f"A request may have at most {MAX_BODY:,} bytes.")
         return Message.model_validate_json(body)
+    except ClientDisconnect:
+        raise HTTPException(400, "The request was cut short.") from None
     except ValidationError as error:
         reasons = (
             f"{'.'.join(map(str, each['loc'])) or 'body'}: {each['msg']}" for each in error.errors()[:5]

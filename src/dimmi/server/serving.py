@@ -5,6 +5,7 @@ import os
 import socket
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 
@@ -45,5 +46,5 @@ def serve(
             listener.listen(config.backlog)
             address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             for name in runtime.bots:
-                log.info("POST %s/api/bots/%s/messages", address, name)
+                log.info("POST %s/api/bots/%s/messages", address, quote(name))
             uvicorn.Server(config).run([listener])

@@ -1,14 +1,20 @@
 """Open a database and bring its tables up to date."""
 
+import getpass
+import threading
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from dimmi.errors import DimmiError
+from dimmi.errors import DimmiError, suggest
 from dimmi.store.tables import REVISION
 
 IN_MEMORY = "sqlite://"
+
+_ALEMBIC = threading.Lock()
+"""Alembic keeps its connection in a global, so a process migrates one database at a time."""
+_FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME."
 
 
 def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
@@ -29,11 +35,20 @@ def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
         if revision != REVISION:
             _upgrade(engine, str(shown))
     except sa.exc.DBAPIError as error:
-        raise DimmiError(f"{shown}: cannot open the database: {error.orig}.") from None
+        raise DimmiError(f"{shown}: cannot open the database: {reason(error)}.") from None
     return engine
 
 
+def reason(error: sa.exc.SQLAlchemyError) -> str:
+    """The driver's own words, without the statement. Those of pg8000 come as a dict of the protocol's fields."""
+    cause = getattr(error, "orig", None) or error
+    fields = cause.args[0] if cause.args else None
+    return str(fields.get("M", fields) if isinstance(fields, dict) else cause).rstrip(". \n")
+
+
 def _url(location: str) -> sa.URL:
+    if not location.strip():  # An unset shell variable must not turn into a log that is kept nowhere.
+        raise DimmiError(f"The database's name is empty. {_FORMS}")
     if "://" not in location:
         return sa.URL.create("sqlite", database=location)
     try:
@@ -41,9 +56,9 @@ def _url(location: str) -> sa.URL:
     except (sa.exc.ArgumentError, ValueError):
         url = sa.URL.create("unknown")
     if url.drivername in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+pg8000")
-    if url.get_backend_name() not in ("sqlite", "postgresql"):
-        raise DimmiError("The database must be a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME.")
+        return url.set(drivername="postgresql+pg8000", username=url.username or getpass.getuser())
+    if url.drivername not in ("sqlite", "sqlite+pysqlite") and url.get_backend_name() != "postgresql":
+        raise DimmiError(f"The database's URL is not one that dimmi knows. {_FORMS}")
     return url
 
 
@@ -68,10 +83,33 @@ def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
 
 
 def _postgresql(url: sa.URL) -> sa.Engine:
+    options = {}
+    if url.drivername == "postgresql+pg8000":
+        if unknown := url.query.keys() - {"sslmode", "sslrootcert", "application_name", "unix_sock"}:
+            raise DimmiError(f'The database URL has the unknown option "{min(unknown)}". Remove it.')
+        options = {"ssl_context": _encryption(url)}
+        url = url.difference_update_query(["sslmode", "sslrootcert"])
     try:
-        return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
+        return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=options)
     except ImportError as error:
         raise DimmiError(f"PostgreSQL needs the package {error.name}: pip install {error.name}") from None
+    except sa.exc.NoSuchModuleError:
+        raise DimmiError(f'There is no driver "{url.drivername}". {_FORMS}') from None
+
+
+def _encryption(url: sa.URL) -> Any:
+    """The `sslmode` in a hosted database's URL, which pg8000 does not read, as its `ssl_context`."""
+    mode, unverified = (
+        str(url.query.get("sslmode", "prefer")),
+        {"disable": False, "prefer": None, "require": True},
+    )
+    if mode in unverified:
+        return unverified[mode]
+    if mode != "verify-full":
+        raise DimmiError(f'There is no sslmode "{mode}". {suggest(mode, [*unverified, "verify-full"])}')
+    import ssl
+
+    return ssl.create_default_context(cafile=str(url.query.get("sslrootcert", "")) or None)
 
 
 def _revision(connection: sa.Connection) -> str | None:
@@ -86,7 +124,7 @@ def _upgrade(engine: sa.Engine, shown: str) -> None:
 
     settings = config.Config()
     settings.set_main_option("script_location", "dimmi.store:migrations")
-    with engine.begin() as connection:
+    with _ALEMBIC, engine.begin() as connection:
         # Two processes may start on a new database at once: the second waits here, then finds nothing to do.
         lock = "BEGIN IMMEDIATE" if engine.name == "sqlite" else "SELECT pg_advisory_xact_lock(4636)"
         connection.exec_driver_sql(lock)

@@ -88,8 +88,9 @@ def keep(model: Model, dataset: Dataset) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         save_model(model, folder)
     for other in folder.parent.glob("[!.]*"):
-        if other.stat().st_mtime < time.time() - UNUSED_DAYS * 86400:
-            shutil.rmtree(other, ignore_errors=True)
+        with suppress(OSError):  # Another process may be tidying up too.
+            if other.stat().st_mtime < time.time() - UNUSED_DAYS * 86400:
+                shutil.rmtree(other)
 
 
 @cache

@@ -99,6 +99,13 @@ dialog:
             ask:
               address: {type: text, prompt: "Where shall we bring it?", keep: true}
             say: "Thank you. It will be at {{ address }} in about 30 minutes."
+          - name: amended  # "No, three."
+            when: intent in [none, "deny", "order_pizza"] and (entities.pizza or entities.size or entities.number)
+            set:
+              pizza: "{{ entities.pizza or pizza }}"
+              size: "{{ entities.size or size }}"
+              count: "{{ entities.number or count }}"
+            jump: order_pizza
           - name: start_again
             intent: deny
             say: Let us start again.

@@ -21,6 +21,7 @@ intents:
     schedule a repair for [next Monday](day)
     I need a repair appointment
     when can you fix it for me
+    I would rather bring it to a technician
     please reserve a slot at the workshop
     can I drop it off on [12 March](day)
   order_status: |
@@ -105,3 +106,10 @@ intents:
     still nothing
     no, it did not help
     I don't think so
+
+# Sentences to turn away, although they resemble those above.
+out_of_scope: |
+  book me a flight
+  which books do you recommend
+  I want to order a pizza
+  my car is broken

@@ -1,0 +1,45 @@
+import textwrap
+from datetime import UTC, datetime
+
+import pytest
+
+import dimmi
+from dimmi.dialogue.engine import advance
+from dimmi.dialogue.state import Pending, State
+from dimmi.turn import Slot
+
+INTENTS = "intents: {book: book, hours: hours, help: help, yes: yes, no: no}\n"
+NOW = datetime(2027, 3, 1, 9, 30, tzinfo=UTC)
+
+
+class Talk:
+    """A conversation with the engine alone. The test says what each message is understood as."""
+
+    def __init__(self, bot, actions):
+        self.bot, self.actions, self.state, self.calls = bot, actions, State(), []
+
+    def __call__(self, text=None, intent=None, *, confidence=0.9, slots=None, entities=None, **fields):
+        """The texts of the replies. `slots` and `entities` are {name: (words, value)}."""
+
+        def found(values, typed):
+            return tuple(
+                Slot(start := text.index(words), start + len(words), name, value, typed(name))
+                for name, (words, value) in (values or {}).items()
+            )
+
+        language, named = self.bot.file.language[0], found(slots, self.bot.entities.type_of)
+        heard = dimmi.Understanding(intent, confidence, (), named, found(entities, str), language=language)
+        message, results = dimmi.Message(conversation="c", text=text, **fields), []
+        while isinstance(
+            step := advance(self.bot, self.state, message, heard, NOW, "seed", results), Pending
+        ):
+            self.calls.append(step)
+            results.append(self.actions[step.action])
+        self.turn, self.state = step, step.state
+        return [reply.text for reply in step.replies]
+
+
+@pytest.fixture
+def talk_to(write_bot):
+    """`talk_to(yaml, action=result)`. Every such bot has the intents above."""
+    return lambda yaml, **actions: Talk(dimmi.read_bot(write_bot(INTENTS + textwrap.dedent(yaml))), actions)
