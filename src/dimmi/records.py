@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +13,8 @@ from dimmi.errors import DimmiError
 from dimmi.files import read_lines, read_text
 
 MAX_TITLE_ROWS = 50
+_END = "\uffff"
+"""A last line that no text has. A cell that swallows it had an open quote, and has swallowed rows too."""
 
 
 class Record(BaseModel):
@@ -46,6 +48,10 @@ def read_objects(path: Path, skipped: list[str]) -> Iterator[tuple[str, Any]]:
                     f"{path}:{error.lineno}: this is not JSON ({error.msg}). Mend it or export it again; "
                     "if it has one object a line, name it .jsonl."
                 ) from None
+        except (ValueError, RecursionError):
+            raise DimmiError(
+                f"{path}:1: this is not JSON within the limits on nesting and digits. Export it again."
+            ) from None
         else:
             items = document if isinstance(document, list) else [document]
             yield from ((f"{path}, item {number}", item) for number, item in enumerate(items, 1))
@@ -55,7 +61,7 @@ def read_objects(path: Path, skipped: list[str]) -> Iterator[tuple[str, Any]]:
             if line.strip():
                 # Pages that were joined into one file each bring their byte order mark.
                 yield f"{path}:{number}", json.loads(line.lstrip("\ufeff"))
-        except json.JSONDecodeError:
+        except (ValueError, RecursionError):
             skipped.append(f"{path}:{number}")
 
 
@@ -91,24 +97,41 @@ def _table(
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """The rows under the header. The header tells the delimiter, and may have a title above it."""
     for delimiter in ",;\t|":
-        reader = csv.reader(read_lines(path), delimiter=delimiter, skipinitialspace=True)
-        rows = ([cell.strip() for cell in row] for row in reader)
-        try:
-            headers = (_header(row, columns) for row in islice(rows, MAX_TITLE_ROWS))
-            if not (header := next(filter(None, headers), None)):
-                continue
-            for row in filter(any, rows):
-                where = f"{path}:{reader.line_num}"
-                if any(row[len(header) :]):
-                    raise DimmiError(
-                        f'{where}: more cells than columns. Put text with a "{delimiter}" in quotes.'
-                    )
-                if not _header(row, columns):
-                    yield where, dict(zip(header, row, strict=False))
-            return
-        except csv.Error as error:
-            raise DimmiError(f"{path}:{reader.line_num}: {error}. Check the quotes on this line.") from None
+        rows = _cells(path, delimiter)
+        headers = (
+            (where, header)
+            for where, row in islice(rows, MAX_TITLE_ROWS)
+            if (header := _header(row, columns))
+        )
+        where, header = next(headers, ("", None))
+        if header is None:
+            continue
+        if twice := next((name for name in columns if header.count(name) > 1), None):
+            raise DimmiError(f'{where}: two columns are named "{twice}". Rename one.')
+        for where, row in rows:
+            if row[-1].endswith(_END):
+                raise DimmiError(f"{where}: a quote opens here and is never closed. Close it or remove it.")
+            if any(row[len(header) :]):
+                raise DimmiError(
+                    f'{where}: more cells than columns. Put text with a "{delimiter}" in quotes.'
+                )
+            if not _header(row, columns):
+                yield where, dict(zip(header, row, strict=False))
+        return
     raise DimmiError(f"{path}:1: no row names the columns. {shape}")
+
+
+def _cells(path: Path, delimiter: str) -> Iterator[tuple[str, list[str]]]:
+    """The rows that are not empty, each with the line that it starts on."""
+    reader = csv.reader(chain(read_lines(path), [_END]), delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]) and cells != [_END]:
+                yield f"{path}:{start}", cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise DimmiError(f"{path}:{start}: {error}. Check the quotes on this line.") from None
 
 
 def _header(row: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[str] | None:

@@ -1,10 +1,8 @@
 import json
-import os
 import random
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from dimmi.analytics import analyze
 from dimmi.analytics.terms import splitter
@@ -88,26 +86,9 @@ def test_names_urls_and_markup_are_not_terms():
     assert splitter(["acme_bank"])(text) == ["hi", "of", "see", "this", "or", "你", "好"]
 
 
-def test_the_report_works_offline_in_a_browser(fleet):
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path).new_page(
-            viewport={"width": 390, "height": 800}
-        )
-        requests, messages = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: messages.append(message.text))
-        page.goto(fleet.report.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-        page.get_by_role("group", name="Map by content").locator("a", has_text="eve").locator(
-            "circle"
-        ).click()
-
-        expect(page.get_by_role("heading", level=1)).to_have_text("eve")
-        expect(page.locator("#bot-5 .transcript .user")).to_contain_text(HOSTILE)
-        expect(page.get_by_role("heading", name="By content")).to_be_visible()
-        assert page.locator("script, img").count() == 0
-        assert (requests, messages) == ([fleet.report.as_uri()], [])
+def test_the_report_works_offline_in_a_browser(fleet, open_page):
+    page = open_page(fleet.report)
+    page.get_by_role("group", name="Map by content").locator("a", has_text="eve").locator("circle").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("eve")
+    expect(page.locator("#bot-5 .transcript .user")).to_contain_text(HOSTILE)
+    expect(page.get_by_role("heading", name="By content")).to_be_visible()

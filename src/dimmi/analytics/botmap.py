@@ -8,6 +8,7 @@ import numpy as np
 
 from dimmi.analytics.results import BotResult
 from dimmi.analytics.spaces import Space
+from dimmi.pages import shortened
 
 WIDE, NARROW = 920, 340
 LETTER_WIDTH, LINE_HEIGHT = 7.0, 18
@@ -51,7 +52,7 @@ def _draw(space: Space, bots: Sequence[BotResult], points: Any, width: int, heig
     volumes = np.array([bot.summary.conversations for bot in bots])
     radii = 4 + (12 if len(bots) <= FEW else 6) * np.sqrt(volumes / volumes.max())
     named = set(np.argsort(-volumes, kind="stable")[:NAMED])
-    labels = [_shortened(bot.name) if index in named else "" for index, bot in enumerate(bots)]
+    labels = [shortened(bot.name, NAME_LETTERS) if index in named else "" for index, bot in enumerate(bots)]
     # Half the width and height of each dot with its name below.
     halves = np.array(
         [
@@ -68,10 +69,6 @@ def _draw(space: Space, bots: Sequence[BotResult], points: Any, width: int, heig
     }
     links = tuple((dot, dots[dot.bot.neighbours[space.basis][0].bot]) for dot in dots.values())
     return Map(width, height, tuple(dots.values()), links)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= NAME_LETTERS else f"{name[: NAME_LETTERS - 1]}…"
 
 
 def _project(space: Space) -> Any:

@@ -1,8 +1,11 @@
 """The one Jinja environment for HTML. It escapes every value, so users' text stays text."""
 
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from dimmi.pages.phrasing import counted, percent, shortened, some
 
 
 def render(template: str, **values: object) -> str:
@@ -19,15 +22,12 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, number="{:,}".format, counted=counted)
+    environment.filters.update(
+        percent=percent,
+        number="{:,}".format,
+        counted=counted,
+        shortened=shortened,
+        some=some,
+        file_name=lambda path: Path(path).name or path,
+    )
     return environment
-
-
-def percent(rate: float | None) -> str:
-    if rate is None:
-        return "unknown"
-    return "<0.1%" if 0 < rate < 0.001 else f"{rate:.1%}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field
 from dimmi.analytics.conversation import Conversation
 from dimmi.analytics.logs.labels import Verdict
 from dimmi.analytics.logs.merge import Piece
-from dimmi.analytics.logs.records import Record, parse
 from dimmi.errors import DimmiError
+from dimmi.records import Record, parse
 from dimmi.turn import Outcome, Reply, Slot, Turn
 
 SHAPE = 'A log has lines such as {"conversation": "1", "turns": [{"role": "user", "text": "hi"}]}.'

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from dimmi.analytics.cues import sounds_like_fallback
-from dimmi.analytics.logs.records import Record, parse, read_objects
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.errors import DimmiError
+from dimmi.records import Record, parse, read_objects
 from dimmi.turn import Turn
 
 Graphs = dict[tuple[str, str | None], Graph]

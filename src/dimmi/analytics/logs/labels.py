@@ -1,9 +1,8 @@
 """Which conversations people judged egregious, from a CSV or JSON Lines file."""
 
-import csv
 import logging
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,14 +10,14 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from dimmi.analytics.conversation import Conversation
-from dimmi.analytics.logs.records import Record, file_format, parse, read_objects
 from dimmi.analytics.privacy import as_cell, public_id
 from dimmi.errors import DimmiError
-from dimmi.files import read_lines
+from dimmi.records import Record, parse, read_rows
 
 logger = logging.getLogger(__name__)
 
 SHAPE = 'Labels need "conversation" and "egregious" (true, false or empty), and may have "bot".'
+COLUMNS = {"conversation": ("conversation id", "conversation_id"), "egregious": ()}
 # An Italian spreadsheet saves its own words for true and false.
 WORDS = {"": None, "vero": True, "falso": False, "sì": True, "si": True, "1.0": True, "0.0": False}
 
@@ -44,7 +43,7 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
             rows_of.setdefault(name, []).append(row)
     verdicts: dict[int, tuple[bool, str]] = {}
     strays = []
-    for where, value in _rows(path):
+    for where, value in read_rows(path, COLUMNS, SHAPE):
         label = parse(Label, value, where, SHAPE)
         if label.egregious is None:
             continue
@@ -74,29 +73,3 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
 def _comparable(name: str) -> str:
     """The file may have begun as a conversations.csv, where names are escaped."""
     return as_cell(unicodedata.normalize("NFC", name))
-
-
-def _rows(path: Path) -> Iterator[tuple[str, Any]]:
-    if file_format(path) not in (".json", ".jsonl", ".ndjson"):
-        yield from _table(path)
-        return
-    skipped: list[str] = []
-    yield from read_objects(path, skipped)
-    if skipped:
-        raise DimmiError(f"{skipped[0]}: this line is not JSON. Mend it or remove it.")
-
-
-def _table(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
-    """The rows under the header. The header tells the delimiter, and may have a title above it."""
-    for delimiter in ",;\t|":
-        reader = csv.reader(read_lines(path), delimiter=delimiter, skipinitialspace=True)
-        rows = ([cell.strip() for cell in row] for row in reader)
-        headers = ([cell.lower() for cell in row] for row in rows)
-        try:
-            if header := next((row for row in headers if {"conversation", "egregious"} <= set(row)), None):
-                for row in filter(any, rows):
-                    yield f"{path}:{reader.line_num}", dict(zip(header, row, strict=False))
-                return
-        except csv.Error as error:
-            raise DimmiError(f"{path}:{reader.line_num}: {error}. Save the labels as CSV.") from None
-    raise DimmiError(f"{path}:1: no row names the columns. {SHAPE}")

@@ -10,8 +10,9 @@ from dimmi.analytics.conversation import Conversation
 from dimmi.analytics.logs.exchange import SHAPE, read_exchange
 from dimmi.analytics.logs.graphs import Graphs, graph_of, holds_charts, read_bots, read_charts
 from dimmi.analytics.logs.merge import Piece, merge
-from dimmi.analytics.logs.records import file_format, read_objects
 from dimmi.errors import DimmiError
+from dimmi.pages import some
+from dimmi.records import file_format, read_objects
 from dimmi.store.log import read_conversations, read_graphs
 from dimmi.turn import Turn
 
@@ -110,10 +111,6 @@ def _warn_of_missing_graphs(conversations: Sequence[Conversation], graphs: Graph
     used = {(turn.bot, turn.version) for c in conversations for turn in c.turns if turn.nodes}
     absent = {(bot, version) for bot, version in used if (bot, version) not in graphs}
     if bare := sorted({bot for bot, _ in absent if (bot, None) not in graphs}):
-        logger.warning("Nodes but no graph for %s. Give --bots to compare structure too.", _some(bare))
+        logger.warning("Nodes but no graph for %s. Give --bots to compare structure too.", some(bare))
     if changed := sorted({bot for bot, _ in absent if (bot, None) in graphs}):
-        logger.warning("Some turns of %s are of another version than the graph given.", _some(changed))
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+        logger.warning("Some turns of %s are of another version than the graph given.", some(changed))
