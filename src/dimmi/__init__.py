@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.dialogue.state import Message as Message
     from dimmi.errors import DimmiError as DimmiError
+    from dimmi.evaluation import Evaluation as Evaluation
+    from dimmi.evaluation import evaluate as evaluate
     from dimmi.nlu.data import Context as Context
     from dimmi.nlu.data import Example as Example
     from dimmi.nlu.data import Understanding as Understanding
@@ -28,6 +30,7 @@ else:
         "bot.loading": ["read_bot"],
         "dialogue.state": ["Message"],
         "errors": ["DimmiError"],
+        "evaluation": ["Evaluation", "evaluate"],
         "nlu.data": ["Context", "Example", "Understanding"],
         "nlu.model": ["Model"],
         "runtime.actions": ["Call"],
