@@ -1,4 +1,4 @@
-"""The sentence encoder, in int8 on ONNX Runtime. A process holds one copy of each.
+"""The sentence encoder, in int8 on ONNX Runtime. A process holds one copy of each that is not tuned.
 
 It runs in two halves, because the first is all that slots need, and is enough for a clear intent.
 """
@@ -6,12 +6,12 @@ It runs in two halves, because the first is all that slots need, and is enough f
 import hashlib
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import onnxruntime
@@ -47,6 +47,8 @@ class Encoding:
 class Encoder(Protocol):
     name: str
     width: int
+    adapters: Mapping[str, Floats] = {}
+    """How tuning changed the named checkpoint. A model keeps these, and not the encoder."""
 
     def encode(self, text: str) -> Encoding: ...
 
@@ -59,8 +61,8 @@ class Encoder(Protocol):
 
 
 class Pretrained(Encoder):
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = name
+    def __init__(self, name: str, adapters: Mapping[str, Floats]) -> None:
+        self.name, self.adapters, folder = name, adapters, _built(name)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
@@ -70,14 +72,18 @@ class Pretrained(Encoder):
         options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         onnxruntime.disable_telemetry_events()
+        graphs = _tuned_graphs(name, adapters) if adapters else (folder / "lower.onnx", folder / "upper.onnx")
         self._lower, self._upper = (
-            onnxruntime.InferenceSession(folder / f"{half}.onnx", options, ["CPUExecutionProvider"])
-            for half in ("lower", "upper")
+            onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"]) for graph in graphs
         )
+
+    def pieces(self, text: str) -> Any:
+        """The `ids` and `offsets` of the text's word pieces."""
+        return self._tokenizer.encode(lower(text))
 
     def encode(self, text: str) -> Encoding:
         """One text a call: int8 takes its range from the whole input, so a batch would change each result."""
-        pieces = self._tokenizer.encode(lower(text))
+        pieces = self.pieces(text)
         [layers] = self._lower.run(None, {"x": self._table[pieces.ids].astype(np.float32)[None]})
         return Encoding(layers, pieces.offsets)
 
@@ -126,9 +132,24 @@ def cache_folder() -> Path:
 
 @cache
 def load_encoder(name: str) -> Encoder:
-    """The encoder of a Hugging Face name or a local folder. Its first use on a machine builds the graph."""
-    if name == NONE:
-        return Spelling()
+    """The encoder of a Hugging Face name or a local folder."""
+    return Spelling() if name == NONE else Pretrained(name, {})
+
+
+def restore_encoder(name: str, adapters: Mapping[str, Floats]) -> Encoder:
+    return Pretrained(name, adapters) if adapters else load_encoder(name)
+
+
+def _tuned_graphs(name: str, adapters: Mapping[str, Floats]) -> Sequence[bytes | Path]:
+    """Built at each load: kept on disk, every training would leave a whole encoder behind."""
+    from dimmi.nlu.encoder_checkpoint import read_checkpoint
+    from dimmi.nlu.encoder_graph import graphs_of
+
+    return graphs_of(read_checkpoint(name).tuned(adapters))
+
+
+def _built(name: str) -> Path:
+    """The folder of an encoder's graphs, which its first use on a machine makes."""
     stamp = [path.stat().st_mtime_ns for path in Path(name).glob("model.safetensors")]
     key = hashlib.sha256(f"{GRAPH_VERSION} {name} {stamp}".encode()).hexdigest()[:16]
     folder = cache_folder() / "encoders" / key
@@ -138,4 +159,4 @@ def load_encoder(name: str) -> Encoder:
 
         with replacing(folder) as new:
             write_encoder(read_checkpoint(name), new)
-    return Pretrained(name, folder)
+    return folder

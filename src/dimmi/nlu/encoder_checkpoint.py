@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from dimmi.nlu.words import MAX_PIECES
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 FAMILIES = ("bert", "camembert", "mpnet", "roberta", "xlm-roberta")
+DENSE = ("attend", "mix", "widen", "narrow")
 
 # Each part of a layer, and the names that the families have for it. The first is joined from three.
 _PARTS = {
@@ -48,7 +49,7 @@ class Checkpoint:
     """(place, width)."""
     embedded: Affine
     layers: tuple[Mapping[str, Affine], ...]
-    """Each has the dense layers attend, mix, widen and narrow, and the normalisations mixed and narrowed."""
+    """Each has the DENSE parts, and the normalisations mixed and narrowed."""
     distances: Floats | None
     """(head, place, place): what MPNet adds to the attention between two places."""
     heads: int
@@ -58,6 +59,16 @@ class Checkpoint:
     def middle(self) -> int:
         """The number of layers in the first half."""
         return len(self.layers) // 2
+
+    def tuned(self, adapters: Mapping[str, Floats]) -> "Checkpoint":
+        """With the product of "3.mix.down" and "3.mix.up" added to the weight of mix in layer 3, and so on."""
+        layers = [dict(layer) for layer in self.layers]
+        for number, layer in enumerate(layers):
+            for part in DENSE:
+                down, up = (adapters[f"{number}.{part}.{way}"].astype(np.float32) for way in ("down", "up"))
+                # Transposed, as the weight is: adding across memory orders takes longer than all the rest.
+                layer[part] = replace(layer[part], weight=layer[part].weight + (up.T @ down.T).T)
+        return replace(self, layers=tuple(layers))
 
 
 def read_checkpoint(name: str) -> Checkpoint:

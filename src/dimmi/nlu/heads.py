@@ -1,16 +1,17 @@
 """The default learned parts: the shared encoder, the intent head and the slot head."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
+from dimmi.nlu.arrays import Arrays, prefixed, under
 from dimmi.nlu.data import Context
-from dimmi.nlu.encoder import Encoder, load_encoder
-from dimmi.nlu.intents import Calibration, IntentHead, Landmarks, Stage
-from dimmi.nlu.network import Arrays, Reading
+from dimmi.nlu.encoder import Encoder, restore_encoder
+from dimmi.nlu.intents import IntentHead
+from dimmi.nlu.intents.storage import dump_intents, restore_intents
+from dimmi.nlu.intents.terms import codes_of, look_up, terms_of
+from dimmi.nlu.network import Reading
 from dimmi.nlu.phrasebook import Phrasebook
 from dimmi.nlu.tagger import Tagger
-from dimmi.nlu.terms import TermIndex, terms_of
 from dimmi.nlu.words import Word
 from dimmi.turn import Slot
 
@@ -28,31 +29,19 @@ class Heads:
             return self.tagger.tag(text, words, encoding, entities, intent, context) if self.tagger else []
 
         def rare_words() -> list[Word]:
-            whole, known = set(encoding.offsets), self.intents.landmarks.indexes["words"]
+            whole, known = set(encoding.offsets), self.intents.scorer.vocabulary
             read = max(end for _, end in whole)
-            return [
-                w
-                for w in words
-                if w.end <= read and (w.start, w.end) not in whole and not len(known.rows_with(w.text))
-            ]
+            split = (word for word in words if word.end <= read and word[:2] not in whole)
+            return [word for word in split if not len(look_up(known, codes_of([word.text])))]
 
         return Reading(verdict, slots_for, rare_words)
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
-        landmarks, stages = self.intents.landmarks, self.intents.stages
-        settings: dict[str, Any] = {
-            "kind": "heads",
-            "encoder": self.encoder.name,
-            "shares": landmarks.shares,
-            "vocabularies": {group: index.vocabulary for group, index in landmarks.indexes.items()},
-            "stages": [asdict(stage.calibration) for stage in stages],
-        }
-        arrays = {"vectors": landmarks.vectors, "centre": landmarks.centre, "labels": landmarks.labels}
-        arrays |= {f"stage.{number}": stage.weights for number, stage in enumerate(stages)}
-        for group, index in landmarks.indexes.items():
-            arrays |= {f"{group}.{part}": getattr(index, part) for part in _INDEX_PARTS}
+        intents, intent_arrays = dump_intents(self.intents)
+        settings: dict[str, Any] = {"kind": "heads", "encoder": self.encoder.name, "intents": intents}
+        arrays = prefixed("intents", intent_arrays) | prefixed("encoder", self.encoder.adapters)
         if tagger := self.tagger:
-            arrays |= {f"tagger.{name}": value for name, value in tagger.weights.items()}
+            arrays |= prefixed("tagger", tagger.weights)
             settings["tagger"] = {
                 "slots": tagger.slots,
                 "features": tagger.features,
@@ -63,26 +52,9 @@ class Heads:
         return settings, arrays
 
 
-_INDEX_PARTS = ("starts", "rows", "weights")
-
-
 def restore_heads(settings: Mapping[str, Any], arrays: Arrays) -> Heads:
-    indexes = {
-        group: TermIndex(
-            vocabulary, *(arrays[f"{group}.{part}"] for part in _INDEX_PARTS), len(arrays["labels"])
-        )
-        for group, vocabulary in settings["vocabularies"].items()
-    }
-    landmarks = Landmarks(arrays["vectors"], arrays["centre"], arrays["labels"], indexes, settings["shares"])
-    stages = tuple(
-        Stage(arrays[f"stage.{n}"], Calibration(**fields)) for n, fields in enumerate(settings["stages"])
-    )
     tagger = None
     if fields := settings.get("tagger"):
-        weights = {
-            name.removeprefix("tagger."): value
-            for name, value in arrays.items()
-            if name.startswith("tagger.")
-        }
-        tagger = Tagger(weights, **fields | {"seen": Phrasebook(fields["seen"])})
-    return Heads(load_encoder(settings["encoder"]), IntentHead(landmarks, stages), tagger)
+        tagger = Tagger(under("tagger", arrays), **fields | {"seen": Phrasebook(fields["seen"])})
+    encoder = restore_encoder(settings["encoder"], under("encoder", arrays))
+    return Heads(encoder, restore_intents(settings["intents"], under("intents", arrays)), tagger)

@@ -1,6 +1,6 @@
 """Train the intent head and the slot head over a frozen encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import UTC, datetime
 
 import numpy as np
@@ -10,12 +10,12 @@ from dimmi.nlu.data import Context, Dataset, Example
 from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.heads import Heads
-from dimmi.nlu.intents import COUNTEREXAMPLE, IntentHead
-from dimmi.nlu.intents_fit import Points, fit_intents
+from dimmi.nlu.intents import IntentHead
+from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents
+from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
 from dimmi.nlu.tagger import Tagger, word_vectors
-from dimmi.nlu.terms import terms_of
 from dimmi.nlu.words import Word, join_words, name_as_words, split_words
 
 WORD_SHARE = 0.1
@@ -25,13 +25,18 @@ CONTEXT_SHARES = {"previous": 0.2, "agent": 0.15}
 _ANY_TIME = datetime(2000, 1, 3, tzinfo=UTC)
 
 
-def fit_heads(dataset: Dataset, intents: Sequence[str], encoder: Encoder) -> Heads:
-    return _Trainer(dataset, intents, encoder).heads()
+def fit_heads(
+    dataset: Dataset, intents: Sequence[str], encoder: Encoder, tuned_on: Container[str] = ()
+) -> Heads:
+    """`tuned_on` are the texts that the encoder has learnt, on which it does better than on messages to come."""
+    return _Trainer(dataset, intents, encoder, tuned_on).heads()
 
 
 class _Trainer:
-    def __init__(self, dataset: Dataset, intents: Sequence[str], encoder: Encoder) -> None:
-        self.dataset, self.intents, self.encoder = dataset, intents, encoder
+    def __init__(
+        self, dataset: Dataset, intents: Sequence[str], encoder: Encoder, tuned_on: Container[str]
+    ) -> None:
+        self.dataset, self.intents, self.encoder, self.tuned_on = dataset, intents, encoder, tuned_on
         self.words = [split_words(example.text) for example in dataset.examples]
         self.contexts, self.dialogues = contexts_of(dataset.examples), has_dialogues(dataset.examples)
         self.sentence_vectors: dict[str, Floats] = {}
@@ -75,8 +80,10 @@ class _Trainer:
             ]
         # A repeated example would vouch for itself when it is left out.
         rows = list({(join_words(w), e.intent, c.agent, c.intent): (e, w, c) for e, w, c in rows}.values())
-        typical = np.flatnonzero([example.intent is not None for example, _, _ in rows]).astype(np.int32)
-        rows += [(name, split_words(name.text), Context()) for name in names]
+        rows.sort(key=lambda row: row[0].intent is None)
+        fresh = [example.intent is not None and example.text not in self.tuned_on for example, _, _ in rows]
+        typical = (len(names) + np.flatnonzero(fresh)).astype(np.int32)
+        rows = [(name, split_words(name.text), Context()) for name in names] + rows
         numbers = {None: COUNTEREXAMPLE} | {intent: number for number, intent in enumerate(self.intents)}
         labels = np.array([numbers[example.intent] for example, _, _ in rows], np.int32)
         # The background is heard in the same contexts as the examples, or it would be too easy to tell apart.
