@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 import time
+from pathlib import Path
 
 from rasa.core.agent import Agent
 
@@ -11,7 +12,7 @@ from rasa.core.agent import Agent
 async def main(model, rows):
     agent = Agent.load(model)
     await agent.parse_message("warm up")
-    with open(rows, encoding="utf-8") as lines:
+    with Path(rows).open(encoding="utf-8") as lines:
         for line in lines:
             text = json.loads(line)["text"]
             start = time.perf_counter()

@@ -72,7 +72,7 @@ class Context:
         said = {slot.slot: slot.value for slot in heard.slots}
         slots = (*(slot for slot in self.slots if slot.slot not in said), *heard.slots)
         context = Context(slots=slots[-REMEMBERED_SLOTS:], language=heard.language)
-        if heard.intent is None or self.requested and heard.intent == self.intent:
+        if heard.intent is None or (self.requested and heard.intent == self.intent):
             return replace(context, intent=self.intent, request={**self.request, **said})
         return replace(context, intent=heard.intent, request={**heard.carried, **said})
 

@@ -36,6 +36,10 @@ def _absent_if_empty(value: Any) -> Any:
     return value or None
 
 
+def _words_of(cell: Any) -> Any:
+    return cell.split() if isinstance(cell, str) else cell
+
+
 class Row(Record):
     """A message to parse, or to learn from if it has an intent."""
 
@@ -43,17 +47,15 @@ class Row(Record):
     language: Annotated[Language | None, BeforeValidator(_absent_if_empty)] = None
     dialogue: str = ""
     agent: str = ""
-    requested: Annotated[list[str], BeforeValidator(lambda v: v.split() if isinstance(v, str) else v)] = []
+    requested: Annotated[tuple[str, ...], BeforeValidator(_words_of)] = ()
 
     def example(self) -> Example:
-        return Example(
-            self.text, None, (), self.language, self.dialogue or None, self.agent, tuple(self.requested)
-        )
+        return Example(self.text, None, (), self.language, self.dialogue or None, self.agent, self.requested)
 
 
 class _Labelled(Row):
     intent: str = Field(pattern=r"\S")
-    slots: Annotated[list[_Span], BeforeValidator(lambda value: value or [])] = []
+    slots: Annotated[tuple[_Span, ...], BeforeValidator(lambda value: value or ())] = ()
 
     @model_validator(mode="after")
     def _slots_fit(self) -> Self:

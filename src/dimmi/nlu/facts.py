@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from dimmi.nlu.data import Example
 from dimmi.nlu.phrases import refused_word
-from dimmi.nlu.terms import STEM
-from dimmi.nlu.words import Word, fold, join_words, key_of, name_as_words, split_words
+from dimmi.nlu.words import STEM, Word, fold, join_words, key_of, name_as_words, split_words
 
 
 @dataclass(frozen=True, slots=True)

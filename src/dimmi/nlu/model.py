@@ -109,9 +109,8 @@ class Model:
     def _judge(self, reading: Reading, message: SlotFiller) -> Understanding:
         chances, in_scope = reading.verdict.chances, reading.verdict.in_scope
         context, folded = message.context, fold(message.text)
-        goes_on = not self.learnt_dialogues and (
-            context.requested or context.agent.endswith("?") or follows_up(folded)
-        )
+        asked = bool(context.requested) or context.agent.endswith("?")
+        goes_on = not self.learnt_dialogues and (asked or follows_up(folded))
         if invited := [
             self._numbers[i]
             for i in (*context.expected, *([context.intent] if goes_on else ()))
@@ -120,6 +119,8 @@ class Model:
             total, chances = chances.sum(), chances.copy()
             chances[invited] *= FAVOUR
             chances *= total / chances.sum()
+        if self.intents[chances.argmax()] in (*context.expected, context.intent if asked else None):
+            in_scope = min(1.0, FAVOUR * in_scope)
         key = join_words(message.words)
         if key in self.facts.exact and not (self.learnt_dialogues and context.agent):
             intent = self.facts.exact[key]
@@ -174,7 +175,7 @@ class Model:
             if not (slots and all(slot.slot in own for slot in slots) and message.says_only(slots)):
                 return heard
             heard = _promote(replace(heard, slots=tuple(slots)), context.intent, FOLLOW_UP_CONFIDENCE)
-        elif not (worded or heard.slots and message.says_only(heard.slots)):
+        elif not (worded or (heard.slots and message.says_only(heard.slots))):
             return heard
         said = {slot.slot for slot in heard.slots}
         return replace(

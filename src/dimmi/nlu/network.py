@@ -1,15 +1,14 @@
 """What a model needs of its learned part."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from dimmi.nlu.arrays import Arrays as Arrays
 from dimmi.nlu.data import Context
 from dimmi.nlu.intents import Verdict
 from dimmi.nlu.words import Word
 from dimmi.turn import Slot
-
-Arrays = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,8 @@ def bare_answer(text: str) -> tuple[int, int] | None:
 _REFUSAL = re.compile(
     r"(?:\b(?:do ?n[o']?t|no longer|did ?n[o']?t|never) (?:really )?(?:(?:want|need|wish|mean)(?: you)? to|wanna)"
     r"|^\W*(?:(?:no|please|wait|actually)\W+)*(?:do ?n[o']?t|no need to)|\b(?:rather|like to) not"
-    r"|\bnon (?:voglio|vorrei|desidero|intendo|volevo)(?: piu)?|^\W*(?:(?:no|per favore|aspetta)\W+)*non(?= \w+[aei]re\b))"
+    r"|\bnon (?:voglio|vorrei|desidero|intendo|volevo)(?: piu)?"
+    r"|^\W*(?:(?:no|per favore|aspetta)\W+)*non(?= \w+[aei]re\b))"
     r" (?!forget|let|know|have|be|dimentic)(\w+)"
 )
 _FILLERS = frozenset(

@@ -68,13 +68,16 @@ def swap_values(examples: Sequence[Example], entities: Entities) -> list[tuple[i
 
 
 def changes_of_subject(examples: Sequence[Example]) -> Iterator[tuple[int, Context]]:
-    """Each dialogue's first example again, as if the dialogue before had run on into it (Mensio 2018, 3.1.2)."""
-    begun, last = set[str | None](), None
+    """Each dialogue's first example again, as if another dialogue had run on into it (Mensio 2018, 3.1.2)."""
+    chance, begun = random.Random(0), set[str | None]()
+    turns = [example for example in examples if example.dialogue is not None and example.intent]
     for number, example in enumerate(examples):
-        if last and (example.dialogue is None or example.dialogue not in begun):
-            yield number, Context(last.agent, last.intent)
+        if turns and (example.dialogue is None or example.dialogue not in begun):
+            # Once after the bot's words, and once after none, as from a client that does not pass them on.
+            last, other = chance.choice(turns), chance.choice(turns)
+            yield number, Context(last.agent, last.intent, last.requested)
+            yield number, Context("", other.intent)
         begun.add(example.dialogue)
-        last = example if example.dialogue is not None else last
 
 
 def has_dialogues(examples: Sequence[Example]) -> bool:

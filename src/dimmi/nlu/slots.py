@@ -34,10 +34,8 @@ class SlotFiller:
         for slot in filter(None, resolved):
             if not any(overlap(slot, other) for other in slots):
                 slots.append(slot)
-        settled = list(slots)
-        for found in self.entities:
-            if not any(overlap(found, slot) for slot in settled) and (role := self._role(found, intent)):
-                slots.append(replace(found, slot=role))
+        passed_over = [found for found in self.entities if not any(overlap(found, slot) for slot in slots)]
+        slots += [replace(found, slot=role) for found in passed_over if (role := self._role(found, intent))]
         return sorted(slots, key=lambda slot: slot.start)
 
     def answer(self, slots: Sequence[Slot]) -> Slot | None:
@@ -56,7 +54,8 @@ class SlotFiller:
             if slots and slots[0].entity
             else self.recogniser.resolve(self.text, whole, kind, self.language, self.now)
         )
-        return found and replace(found, slot=asked)
+        # As in a whole sentence, a value that its list lacks is still the answer, though it has no entity.
+        return replace(found, slot=asked) if found else whole if kind in types.lists else None
 
     def says_only(self, slots: Sequence[Slot]) -> bool:
         """Whether the message is nothing but these values and small words, as in "and to Rome?"."""

@@ -8,6 +8,8 @@ import regex
 
 MAX_PIECES = 128
 """How much of a message the learned parts read. Lists, patterns and built-in entities search all of it."""
+STEM = 5
+"""The letters that stand for a word and its inflections."""
 
 # Scripts that are written without spaces give a word for each character, and so does each sign or emoji.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

@@ -1,0 +1,96 @@
+"""Fit the intent head. Its confidence and threshold come from examples that it was fitted without."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dimmi.nlu.arrays import Floats, Ints, unit
+from dimmi.nlu.intents.calibration import calibrate
+from dimmi.nlu.intents.head import IntentHead
+from dimmi.nlu.intents.kernel import Kernel, fit_kernel
+from dimmi.nlu.intents.landmarks import Landmarks, View
+from dimmi.nlu.intents.perceptron import Perceptron
+from dimmi.nlu.intents.terms import Terms
+
+COUNTEREXAMPLE = -1
+MAX_KERNEL = 3000
+"""Examples past which the perceptron takes over, since the kernel's cost grows with their cube."""
+LANDMARKS = 1500
+"""How many a large set keeps, unless it has so many intents that each would get fewer than three."""
+MAX_PROBES = 1500
+BALANCE = 0.5
+SAME = 0.999
+"""The cosine past which a landmark is the probe itself, in this context or another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Points:
+    """Sentences as the head sees them."""
+
+    vectors: Floats
+    """(sentence, stage, width)."""
+    terms: Sequence[Terms]
+
+    def take(self, rows: Ints) -> "Points":
+        return Points(self.vectors[rows], [self.terms[row] for row in rows])
+
+    def views(self, landmarks: Landmarks) -> list[View]:
+        return [landmarks.view(stage, self.vectors[:, stage]) for stage in (0, 1)]
+
+    def scores(self, scorer: Kernel | Perceptron, views: Sequence[View]) -> list[Floats]:
+        lexical = np.array([scorer.lexical(terms) for terms in self.terms])
+        return [scorer.scores(lexical, views[:stages]) for stages in (1, 2)]
+
+
+def fit_intents(
+    points: Points, labels: Ints, typical: Ints, background: Points, shares: Mapping[str, float]
+) -> IntentHead:
+    """Counterexamples come last. `typical` are the rows like real messages; the bot is not about `background`."""
+    chance, sizes = np.random.default_rng(0), np.bincount(labels + 1)
+    centre = (points.vectors.sum(axis=0) + 20 * background.vectors.mean(axis=0)) / (len(labels) + 20)
+    # A small intent's examples count for more, or a large one's would drown them.
+    importance = ((np.median(sizes[labels + 1]) / sizes[labels + 1]).clip(1, 400) ** BALANCE).astype(
+        np.float32
+    )
+    small = len(labels) <= MAX_KERNEL
+    rows = np.arange(len(labels), dtype=np.int32) if small else _select(labels, chance)
+    landmarks = Landmarks.of(points.vectors[rows], centre, int((labels[rows] != COUNTEREXAMPLE).sum()))
+    scorer: Kernel | Perceptron
+    if small:
+        probes, views = typical, points.views(landmarks)
+        scorer, left_out = fit_kernel(views, points.terms, labels, importance, shares)
+        scores, cosines, tried = (
+            [each[probes] for each in left_out],
+            [v.cosines[probes] for v in views],
+            scorer,
+        )
+    else:
+        from dimmi.nlu.intents.perceptron_fit import fit_perceptron  # Here, so that few examples need no JAX.
+
+        probes = chance.permutation(typical)[: min(MAX_PROBES, len(typical) // 8 + 1)]
+        scorer, tried = fit_perceptron(
+            unit(points.vectors - centre), points.terms, labels, importance, probes
+        )
+        views = points.take(probes).views(landmarks)
+        scores, cosines = points.take(probes).scores(tried, views), [view.cosines for view in views]
+    outside = background.views(landmarks)
+    early, late = (
+        calibrate(
+            scores[stage],
+            labels[probes],
+            sizes[1:],
+            landmarks.scope(scores[stage], np.where(cosines[stage] > SAME, -1, cosines[stage])),
+            landmarks.scope(far, outside[stage].cosines),
+        )
+        for stage, far in enumerate(background.scores(tried, outside))
+    )
+    return IntentHead(landmarks, scorer, early, late, reads_context="previous" in shares)
+
+
+def _select(labels: Ints, chance: np.random.Generator) -> Ints:
+    """As many examples of each intent as of another, as far as they go."""
+    order = np.lexsort((chance.random(len(labels)), labels))
+    rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+    chosen = order[np.argsort(rank, kind="stable")][: max(LANDMARKS, 3 * (labels.max() + 2))]
+    return np.sort(chosen).astype(np.int32)

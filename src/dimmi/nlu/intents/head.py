@@ -1,0 +1,42 @@
+"""Judge a message in two stages, one for each half of the encoder. The first answers alone when it is sure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dimmi.nlu.arrays import Floats
+from dimmi.nlu.intents.calibration import Calibration
+from dimmi.nlu.intents.kernel import Kernel
+from dimmi.nlu.intents.landmarks import Landmarks
+from dimmi.nlu.intents.perceptron import Perceptron
+from dimmi.nlu.intents.terms import Terms
+
+EARLY_CONFIDENCE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    chances: Floats
+    """Of each intent, if the message is in scope."""
+    in_scope: float
+    """The chance that it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class IntentHead:
+    landmarks: Landmarks
+    scorer: Kernel | Perceptron
+    early: Calibration
+    late: Calibration
+    reads_context: bool
+
+    def judge(self, middle: Floats, last: Callable[[], Floats], terms: Terms) -> Verdict:
+        """`last` gives the sentence vector of the whole encoder, and is called only if it is needed."""
+        lexical, first = self.scorer.lexical(terms), self.landmarks.view(0, middle)
+        scores = self.scorer.scores(lexical, [first])
+        confidence = self.early.confidence(scores)
+        if confidence >= EARLY_CONFIDENCE and self.landmarks.scope(scores, first.cosines) >= self.early.clear:
+            return Verdict(self.early.chances(scores, confidence), 1.0)
+        second = self.landmarks.view(1, last())
+        scores = self.scorer.scores(lexical, [first, second])
+        scope = float(self.landmarks.scope(scores, second.cosines))
+        return Verdict(self.late.chances(scores, self.late.confidence(scores)), self.late.in_scope(scope))
