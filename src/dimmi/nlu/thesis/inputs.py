@@ -31,8 +31,9 @@ class Vocabulary:
         rows = np.array([self._rows.get(word.text, UNKNOWN) for word in words], np.int32)
         return rows if self.vectors is None else self.vectors[rows]
 
-    def unknown(self, words: Sequence[Word]) -> list[Word]:
-        return [word for word in words if word.text not in self._rows]
+    def rare(self, text: str, words: Sequence[Word]) -> list[Word]:
+        """None with a table learnt from the examples, which lacks most words that are spelt right too."""
+        return [] if self.vectors is None else [word for word in words if word.text not in self._rows]
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         return {"words": self.words}, {} if self.vectors is None else {"vectors": self.vectors}
@@ -46,9 +47,10 @@ class Contextual:
         """Fewer vectors than words if the encoder stops before the text does."""
         return unit(word_vectors(self.encoder.encode(text), words)).astype(np.float16)
 
-    def unknown(self, words: Sequence[Word]) -> list[Word]:
-        """Here a typo is known by its falling into several pieces."""
-        return [word for word in words if len(self.encoder.encode(word.text).offsets) > 3]
+    def rare(self, text: str, words: Sequence[Word]) -> list[Word]:
+        """Those that fall into several pieces."""
+        whole = set(self.encoder.encode(text).offsets)
+        return [word for word in words if (word.start, word.end) not in whole]
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         return {"encoder": self.encoder.name}, {}

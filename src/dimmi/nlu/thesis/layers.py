@@ -39,11 +39,11 @@ def after_turn(xp: ModuleType, cell: Cell, weights: Parameters, scores: Array, p
 
 
 def tag_scores(
-    backend: Backend, cell: Cell, weights: Parameters, batch: Batch, encoded: Array, barred: Array = 0
+    backend: Backend, cell: Cell, weights: Parameters, batch: Batch, encoded: Array, moves: Array = None
 ) -> Array:
     """(time, row, tag), from the aligned decoder. Each step is fed the tag that the last one chose (Figure 3.2).
 
-    `barred` is added to the scores of every word.
+    `moves` has a row for each such tag, which is added to the scores.
     """
     xp, rows, (size, tags) = backend.xp, encoded.shape[1], weights["tags"].shape
     aligned = linear(encoded, weights["aligned"]) + weights["aligned_bias"]
@@ -65,7 +65,9 @@ def tag_scores(
         if attends:
             fed = xp.concatenate([fed, context(state[:, :size], sentence)], axis=-1)
         state = cell.step(xp, state, inputs + fed @ weights["fed"], weights["decoder"])
-        scores = state[:, :size] @ weights["tags"] + weights["tag_bias"] + barred
+        scores = (
+            state[:, :size] @ weights["tags"] + weights["tag_bias"] + (0 if moves is None else moves[tag])
+        )
         return (state, scores.argmax(axis=-1)), scores
 
     start = xp.zeros((rows, cell.states * size), np.float32), xp.zeros(rows, np.int32)

@@ -13,7 +13,7 @@ from dimmi.nlu.data import Context
 from dimmi.nlu.intents import Verdict
 from dimmi.nlu.network import Arrays, Reading
 from dimmi.nlu.recurrent import NUMPY, Array
-from dimmi.nlu.tags import FORBIDDEN, slots_of
+from dimmi.nlu.tags import FORBIDDEN, allowed_moves, slots_of
 from dimmi.nlu.thesis.batches import NOTHING, Batch, Sentence, batch_of, pack
 from dimmi.nlu.thesis.inputs import Inputs, restore_inputs
 from dimmi.nlu.thesis.layers import CELLS, after_turn, encode, intent_scores, tag_scores
@@ -49,6 +49,10 @@ class ThesisNetwork:
     def numbers(self) -> dict[str | None, int]:
         return {intent: number for number, intent in enumerate(self.intents)}
 
+    @cached_property
+    def _moves(self) -> Floats:
+        return allowed_moves(len(self.slots))
+
     def read(self, text: str, words: Sequence[Word], entities: Sequence[Slot], context: Context) -> Reading:
         sentence = self.sentence(text, words, context)
         batch = batch_of([sentence], [[0]], (len(sentence.inputs), 1), 1)
@@ -59,12 +63,10 @@ class ThesisNetwork:
             wanted = {*self.own_slots.get(intent, ()), *context.requested} if intent else self.slots
             if not any(allowed := [slot in wanted for slot in self.slots]):
                 return []
-            tags = self._tags(
-                batch, encoded, np.where([True, *np.repeat(allowed, 2)], 0, np.float32(FORBIDDEN))
-            )
-            return self.slots_in(text, sentence, tags[:, 0])
+            moves = np.where([True, *np.repeat(allowed, 2)], self._moves, FORBIDDEN)
+            return self.slots_in(text, sentence, self._tags(batch, encoded, moves)[:, 0])
 
-        return Reading(self.verdict(scores), slots_for, lambda: self.inputs.unknown(sentence.words))
+        return Reading(self.verdict(scores), slots_for, lambda: self.inputs.rare(text, sentence.words))
 
     def read_all(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, Floats, Array]]:
         """In batches, and so in another order: each sentence's number, its own intent scores and its tags."""
@@ -104,10 +106,10 @@ class ThesisNetwork:
         in_scope = sigmoid(margin / SCOPE_SOFTNESS) if margin >= 0 else 0.499 * (1 + margin)
         return Verdict(softmax(scores[:known]), in_scope if self.settings.reject else 1.0)
 
-    def _tags(self, batch: Batch, encoded: Floats, barred: Array = 0) -> Array:
+    def _tags(self, batch: Batch, encoded: Floats, moves: Array = None) -> Array:
         if not self.slots:
             return np.zeros_like(batch.sentence)
-        return tag_scores(NUMPY, CELLS[self.settings.cell], self.weights, batch, encoded, barred).argmax(
+        return tag_scores(NUMPY, CELLS[self.settings.cell], self.weights, batch, encoded, moves).argmax(
             axis=-1
         )
 
