@@ -47,6 +47,8 @@ MISTAKES = {
     "colon in a list": ("dialog:\n  - say:\n      - Note: closed\n", 3, "in quotes"),
     "comma": ("dialog:\n  - {say: Hello, friend}\n", 2, "in quotes"),
     "tab": ("dialog:\n\t- say: a\n", 2, "not tabs"),
+    "pasted space": ("language:\xa0it\n" + NODE, 2, "Line 1 has a no-break space"),
+    "pasted fence": (f"```yaml\n{NODE}```\n", 1, "Delete this line"),
     "python": ("dialog:\n  - say: !!python/name:print\n", 2, "as a tag"),
     "include": (NODE + "include: [../*.yml]\n", 3, "inside the bot's folder"),
 }

@@ -212,3 +212,12 @@ def test_a_bot_is_trained_again_only_when_its_examples_change(write_bot, caplog)
 
     caplog.set_level("INFO", "dimmi")
     assert [trains("red", "One"), trains("red", "Two"), trains("blue", "Two")] == [True, False, True]
+
+
+def test_a_damaged_model_in_the_cache_is_trained_again(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("DIMMI_CACHE", str(tmp_path))
+    dimmi.train(folder)
+    [settings] = tmp_path.glob("models/*/model.json")
+    settings.write_text("{")
+    with dimmi.Runtime(folder) as runtime:
+        assert say(runtime, "a") == "1"

@@ -12,7 +12,7 @@ import dimmi
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.store import conversations, tables
 from dimmi.store.conversations import LeaseError, Store
-from dimmi.store.database import connect
+from dimmi.store.database import connect, unsynced
 from dimmi.store.log import read_conversations, read_graphs
 from dimmi.turn import Button, Reply, Slot
 
@@ -42,8 +42,8 @@ def store(database):
         yield store
 
 
-def lease(store, turn=TURN):
-    return store.lease(turn.bot, turn.conversation, patience=0)
+def lease(store, turn=TURN, message=None):
+    return store.lease(turn.bot, turn.conversation, 0, message)
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(database):
@@ -52,8 +52,16 @@ def test_the_migrations_make_the_tables_that_the_code_expects(database):
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, tables.metadata) == []
         assert context.get_current_revision() == tables.REVISION
-        if engine.name == "sqlite":
-            assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+    engine.dispose()
+
+
+def test_sqlite_has_a_write_ahead_log_and_waits_on_the_disk_again_after_a_lease(tmp_path):
+    engine, full = connect(tmp_path / "log.db"), 2
+    with pytest.raises(sa.exc.DBAPIError), unsynced(engine) as connection:
+        connection.exec_driver_sql("INSERT INTO secrets VALUES (NULL, NULL)")
+    with engine.connect() as connection:
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == full
     engine.dispose()
 
 
@@ -62,9 +70,10 @@ def test_a_turn_its_state_and_its_graph_come_back_as_they_were(store, database):
     for _ in range(2):
         store.keep_graph("shop", "v1", graph)
     store.commit(lease(store), {"at": "when"}, TURN, "m1")
-    held = lease(store)
-    assert (held.turns, held.state) == (1, {"at": "when"})
-    assert (store.answered(held, "m1"), store.answered(held, "m2")) == (TURN, None)
+    held = lease(store, message="m1")
+    assert (held.turns, held.state, held.answered) == (1, {"at": "when"}, TURN)
+    store.release(held)
+    assert lease(store, message="m2").answered is None
     assert list(read_conversations(database)) == [[TURN]]
     assert read_graphs(database)["shop", "v1"].vertices == graph.vertices
 

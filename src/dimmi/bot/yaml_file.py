@@ -19,8 +19,10 @@ MAX_VALUES = 2_000_000
 MAX_NESTING = 200
 
 _QUOTE = "Put the whole text in quotes."
+_PASTED_SPACE = re.compile(r" *(?:- )?(?:\w+:|-)?\xa0")
 _REMEDIES = (
     (re.compile(r"^ *\t"), "Indent with spaces, not tabs."),
+    (re.compile(r"^\s*```"), "Delete this line, which belongs to Markdown."),
     (
         re.compile(r"^\s*- \[.*\]\("),
         "Write the examples as a block: `intent_name: |`, then one on each line.",
@@ -98,7 +100,7 @@ class _Reader:
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
         self.lines = re.split("[\n\x85\u2028\u2029]", text)
-        self.events = yaml.parse(text, yaml.CSafeLoader)
+        self.events: Iterator[Any] = yaml.parse(text, yaml.CSafeLoader)
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
 
@@ -107,6 +109,9 @@ class _Reader:
 
     def remedy(self, line: int) -> str:
         text = self.lines[min(line, len(self.lines) - 1)]
+        for number, above in enumerate(self.lines[: line + 1], 1):
+            if _PASTED_SPACE.match(above):
+                return f"Line {number} has a no-break space, as pasted text may. Replace it with a plain one."
         return next(
             (fix for sign, fix in _REMEDIES if sign.search(text)), "Check the indentation and the quotes."
         )

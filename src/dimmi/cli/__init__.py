@@ -1,5 +1,6 @@
 """The `dimmi` program. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import signal
@@ -40,6 +41,8 @@ for group in (bots, nlu, evaluation, analytics, vectors):
 
 
 def main() -> None:
+    # Imports make many objects and no garbage, which the default threshold would search again and again.
+    gc.set_threshold(50_000)
     # Pipes carry UTF-8 whatever the locale says, so that JSON is JSON everywhere.
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():

@@ -52,8 +52,8 @@ def run_demo(folder: Path) -> None:
         print(
             f"\n3. Send {CONVERSATIONS} simulated conversations to each through the real runtime", flush=True
         )
-        for bot in runtime.bots.values():
-            simulate(runtime, bot, CONVERSATIONS, TROUBLE.get(bot.name, 0.1))
+        for name, loaded in runtime.bots.items():
+            simulate(runtime, loaded, CONVERSATIONS, TROUBLE.get(name, 0.1))
 
     print("\n4. Analyse the log", flush=True)
     analysis = analyze([str(database)], folder / "report")

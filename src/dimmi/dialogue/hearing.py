@@ -24,10 +24,18 @@ def hear(bot: Bot, state: State, text: str, parse: Callable[[str, Context], Unde
         if forms.correction(bot, form, heard, text):
             return heard
     heard = parse(text, context)
-    doubtful = heard.intent not in context.expected and (heard.intent is None or heard.confidence < SURE)
-    if context.expected and doubtful and (opening := _OPENING.match(text)) and not _RESERVATION.search(text):
+    opening = _OPENING.match(text)
+    if opening and _leads_nowhere(bot, state, heard) and not _RESERVATION.search(text):
         # "Yes it is, and I have tried two cables" answers the question in its first words. "Yes, but" does not.
         first = parse(opening[0], context)
         if first.intent in context.expected and first.confidence >= SURE:
             return replace(heard, intent=first.intent, confidence=first.confidence, ranking=first.ranking)
     return heard
+
+
+def _leads_nowhere(bot: Bot, state: State, heard: Understanding) -> bool:
+    """Whether a message is neither an answer that the bot waits for nor surely a new request."""
+    if state.at not in bot.nodes or not state.context.expected or heard.intent in state.context.expected:
+        return False
+    under_way = bot.file.dialog[bot.graph.vertices[state.at].coordinate[0] - 1].intent
+    return heard.intent in (None, *under_way) or heard.confidence < SURE

@@ -57,9 +57,9 @@ class _Loaded:
 class Runtime:
     """Bots and the database that keeps their conversations. Bots that need training are trained first."""
 
-    def __init__(self, bots: Iterable[str | Path], database: str | Path = IN_MEMORY) -> None:
+    def __init__(self, bots: Path | Iterable[str | Path], database: str | Path = IN_MEMORY) -> None:
         self.bots: dict[str, Bot] = {}
-        for bot in map(read_bot, bots):
+        for bot in map(read_bot, [bots] if isinstance(bots, str | Path) else bots):
             if (twin := self.bots.setdefault(bot.name, bot)) is not bot:
                 raise DimmiError(
                     f'{twin.folder} and {bot.folder} are both named "{bot.name}". Change one\'s `name`.'
@@ -88,14 +88,13 @@ class Runtime:
         Safe to call from many threads and processes: a conversation has one writer at a time.
         """
         loaded, began, sent = self._find(bot), time.perf_counter(), time.time() if at is None else at
-        lease = self._store.lease(
-            bot, message.conversation, loaded.bot.file.action_timeout + 2 * LEASE_SECONDS
-        )
+        patience = loaded.bot.file.action_timeout + 2 * LEASE_SECONDS
+        lease = self._store.lease(bot, message.conversation, patience, message.id)
         try:
             state = _STATE.validate_python(lease.state or {})
-            if message.id and (earlier := self._store.answered(lease, message.id)):
+            if lease.answered:
                 self._store.release(lease)
-                return Answer(earlier, state.variables)
+                return Answer(lease.answered, state.variables)
             done = self._walk(loaded, lease, state, message, sent)
             turn = Turn(
                 bot=bot,

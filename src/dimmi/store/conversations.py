@@ -2,16 +2,16 @@
 
 import hmac
 import time
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import bindparam
 
 from dimmi.bot.graph import Graph
-from dimmi.store.database import connect
+from dimmi.store.database import connect, unsynced
 from dimmi.store.log import TURN, VERTICES
 from dimmi.store.tables import actions, conversations, graphs, secrets, turns
 from dimmi.turn import Turn
@@ -42,6 +42,8 @@ class Lease:
     token: str
     turns: int
     state: Any
+    answered: Turn | None
+    """The turn that the message's id has had already."""
 
 
 class Store:
@@ -63,7 +65,9 @@ class Store:
             set_={"lease": new.excluded.lease, "leased_until": new.excluded.leased_until},
             where=conversations.c.leased_until < bindparam("now"),
         ).returning(conversations.c.turns, conversations.c.state)
-        with self._engine.connect() as connection:
+        with self._engine.begin() as connection:
+            secret = {"name": "pseudonyms", "value": token_hex(32)}
+            connection.execute(self._insert(secrets).on_conflict_do_nothing(), secret)
             key = sa.select(secrets.c.value).where(secrets.c.name == "pseudonyms")
             self._key = bytes.fromhex(connection.execute(key).scalar_one())
 
@@ -80,18 +84,21 @@ class Store:
             row = {"bot": bot, "version": version, "vertices": vertices}
             connection.execute(self._insert(graphs).on_conflict_do_nothing(), row)
 
-    def lease(self, bot: str, conversation: str, patience: float) -> Lease:
+    def lease(self, bot: str, conversation: str, patience: float, message: str | None = None) -> Lease:
         """Become the conversation's one writer, waiting up to `patience` seconds for the present one."""
-        token, deadline = uuid.uuid4().hex, time.monotonic() + patience
+        token, deadline = token_hex(16), time.monotonic() + patience
         row = {"bot": bot, "conversation": conversation, "turns": 0, "lease": token}
         while True:
-            with self._engine.begin() as connection:
+            with unsynced(self._engine) as connection:  # A lease is worth nothing after a power cut.
                 now = time.time()
                 taken = connection.execute(
                     self._take, {**row, "now": now, "leased_until": now + LEASE_SECONDS}
                 )
                 if found := taken.first():
-                    return Lease(bot, conversation, token, *found)
+                    key = {"bot": bot, "conversation": conversation, "message": message}
+                    earlier = connection.execute(_ANSWERED, key).first() if message and found.turns else None
+                    answered = TURN.validate_python(earlier._asdict()) if earlier else None
+                    return Lease(bot, conversation, token, found.turns, found.state, answered)
             if time.monotonic() > deadline:
                 raise LeaseError("The conversation is busy with an earlier message.")
             time.sleep(0.02)
@@ -99,13 +106,6 @@ class Store:
     def release(self, lease: Lease) -> None:
         with self._engine.begin() as connection:
             connection.execute(_HELD, {**_holder(lease), "lease": None, "leased_until": 0})
-
-    def answered(self, lease: Lease, message: str) -> Turn | None:
-        """The turn that a message with this id already had."""
-        with self._engine.connect() as connection:
-            key = {"bot": lease.bot, "conversation": lease.conversation, "message": message}
-            row = connection.execute(_ANSWERED, key).first()
-        return TURN.validate_python(row._asdict()) if row else None
 
     def begin_action(self, lease: Lease, key: str, name: str, seconds: float) -> Any:
         """Record that an action is about to be called. Returns its result if an earlier try got one."""

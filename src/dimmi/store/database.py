@@ -2,13 +2,15 @@
 
 import getpass
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from dimmi.errors import DimmiError, suggest
-from dimmi.store.tables import REVISION
+from dimmi.store.tables import REVISION, metadata
 
 IN_MEMORY = "sqlite://"
 
@@ -32,11 +34,28 @@ def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
             revision = _revision(connection)
         if revision is None and not create:
             raise DimmiError(f"{shown}: this database holds no dimmi log.")
-        if revision != REVISION:
+        if engine.name == "sqlite" and not url.database:
+            metadata.create_all(engine)  # It will never be upgraded, and Alembic is slow to import.
+        elif revision != REVISION:
             _upgrade(engine, str(shown))
     except sa.exc.DBAPIError as error:
         raise DimmiError(f"{shown}: cannot open the database: {reason(error)}.") from None
     return engine
+
+
+@contextmanager
+def unsynced(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """A transaction that a power cut may undo, and for which SQLite need not wait on the disk."""
+    with engine.connect() as connection:
+        sqlite: Any = engine.name == "sqlite" and connection.connection.driver_connection
+        try:
+            if sqlite:
+                sqlite.execute("PRAGMA synchronous = NORMAL")
+            with connection.begin():
+                yield connection
+        finally:
+            if sqlite:
+                sqlite.execute("PRAGMA synchronous = FULL")
 
 
 def reason(error: sa.exc.SQLAlchemyError) -> str:

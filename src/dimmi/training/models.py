@@ -22,7 +22,7 @@ from dimmi.errors import DimmiError
 from dimmi.nlu.data import Dataset
 from dimmi.nlu.encoder import cache_folder
 from dimmi.nlu.model import Model
-from dimmi.nlu.model_file import FORMAT, check_target, is_model, read_model, save_model
+from dimmi.nlu.model_file import FORMAT, check_target, read_model, save_model
 from dimmi.training.sources import is_bot, read_dataset
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,8 @@ def models_of(bots: Sequence[Bot]) -> list[Model]:
     """Each bot's model. Training happens in another process, so that this one stays small and without JAX."""
     datasets = [dataset_of(bot) for bot in bots]
     folders = [_folder_for(dataset) for dataset in datasets]
-    missing = {folder: number for number, folder in enumerate(folders) if not is_model(folder)}
+    models = {folder: model for folder in set(folders) if (model := _cached(folder))}
+    missing = {folder: number for number, folder in enumerate(folders) if folder not in models}
     if missing:
         log.info("Training %s...", ", ".join(bots[number].name for number in missing.values()))
         job = b"\n".join(as_json().dump_json(datasets[number]) for number in missing.values())
@@ -76,15 +77,23 @@ def models_of(bots: Sequence[Bot]) -> list[Model]:
             raise DimmiError(
                 done.stdout.decode().strip() or f"Training stopped with status {done.returncode}."
             )
-    for folder in folders:
-        with suppress(OSError):  # A cache may be read-only, as in a container's image.
-            os.utime(folder)
-    return [read_model(folder) for folder in folders]
+        models |= {folder: read_model(folder) for folder in missing}
+    return [models[folder] for folder in folders]
+
+
+def _cached(folder: Path) -> Model | None:
+    """None also for a damaged model, which training replaces."""
+    with suppress(OSError):  # A cache may be read-only, as in a container's image.
+        os.utime(folder)
+    try:
+        return read_model(folder)
+    except DimmiError:
+        return None
 
 
 def keep(model: Model, dataset: Dataset) -> None:
     folder = _folder_for(dataset)
-    if not is_model(folder):
+    if not _cached(folder):
         shutil.rmtree(folder, ignore_errors=True)
         save_model(model, folder)
     for other in folder.parent.glob("[!.]*"):

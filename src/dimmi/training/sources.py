@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
 from dimmi.bot.examples import dataset_of
 from dimmi.bot.loading import bot_file, read_bot
@@ -50,6 +50,5 @@ def read_dataset(
         dataset = replace(
             dataset, network={"kind": kind, **dict(setting.partition("=")[::2] for setting in settings)}
         )
-    return replace(
-        dataset, languages=languages, encoder=encoder or dataset.encoder, effort=effort or dataset.effort
-    )  # type: ignore[arg-type]
+    chosen = cast(Effort, effort or dataset.effort)
+    return replace(dataset, languages=languages, encoder=encoder or dataset.encoder, effort=chosen)

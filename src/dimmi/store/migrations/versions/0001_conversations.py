@@ -1,7 +1,5 @@
 """Conversations, turns, actions and the graph of each bot version."""
 
-import secrets
-
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,12 +8,11 @@ down_revision = None
 
 
 def upgrade() -> None:
-    table = op.create_table(
+    op.create_table(
         "secrets",
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("value", sa.Text, nullable=False),
     )
-    op.bulk_insert(table, [{"name": "pseudonyms", "value": secrets.token_hex(32)}])
     op.create_table(
         "graphs",
         sa.Column("bot", sa.Text, primary_key=True),

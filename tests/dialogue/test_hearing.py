@@ -1,0 +1,51 @@
+"""When a message gets a second reading."""
+
+import pytest
+
+import dimmi
+from dimmi.dialogue.hearing import hear
+
+TAVOLO = """
+    language: it
+    encoder: none
+    intents:
+      prenota: [vorrei prenotare un tavolo, avete posto]
+      no: [no, per niente]
+    dialog:
+      - intent: prenota
+        ask:
+          persone: {type: number, prompt: "Quanti?"}
+          giorno: {type: date, prompt: "Che giorno?"}
+          ora: {type: time, prompt: "A che ora?"}
+          nome: A che nome?
+        say: "{{ persone }}, {{ giorno }}, {{ ora }}, {{ nome }}. Confermi?"
+"""
+BOOKING = ["avete posto", "due", "no, tre", "2 marzo 2031", "20", "no, 21", "Mi chiamo Niccolò"]
+
+
+def test_a_correction_is_read_as_an_answer_to_the_question_before(write_bot):
+    with dimmi.Runtime(write_bot(TAVOLO)) as runtime:
+        turns = [runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn for text in BOOKING]
+    assert turns[-1].replies[-1].text == "3, 2031-03-02, 21:00, Niccolò. Confermi?"
+
+
+@pytest.mark.parametrize(
+    ("text", "whole", "confidence", "intent"),
+    [
+        ("Yes it is, and the light is green", None, 0.2, "yes"),
+        ("Yes it is, and it is still broken", "help", 0.99, "yes"),
+        ("Yes it is, all day", "hours", 0.6, "yes"),
+        ("Yes it is, now book me a table", "book", 0.99, "book"),
+        ("Yes it is, but only at times", None, 0.2, None),
+        ("Yes it is, why do you ask?", None, 0.2, None),
+        ("Hard to say, the light is green", None, 0.2, None),
+    ],
+)
+def test_a_long_message_may_answer_in_its_first_words(talk_to, text, whole, confidence, intent):
+    def parse(words, _):
+        first = {"Yes it is": "yes"}.get(words)
+        return dimmi.Understanding(whole, confidence) if words == text else dimmi.Understanding(first, 0.9)
+
+    talk = talk_to("dialog: [{intent: help, say: Is it on, then: [{intent: yes}]}]")
+    talk("help", "help")
+    assert hear(talk.bot, talk.state, text, parse).intent == intent
