@@ -138,6 +138,11 @@ def test_duplicates_ignore_case_and_punctuation_but_not_context():
     assert kinds(result)[0] == "conflicts"
 
 
+def test_a_row_with_an_intent_and_no_text_is_pointed_out():
+    assert kinds(summary(said(" ", "pay", "pay", 0, rejected=True)))[0] == "empty_rows"
+    assert "empty_rows" not in kinds(summary(said("", None, "pay", 0, rejected=True)))
+
+
 def test_confusions_in_both_directions_make_one_piece_of_advice():
     pairs = (
         [("pay", "stop")] * 2 + [("stop", "pay")] + [("pay", "pay"), ("stop", "stop"), ("help", "help")] * 3

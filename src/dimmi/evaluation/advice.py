@@ -43,6 +43,12 @@ def _of_labels(result: "Evaluation") -> Iterator[Advice]:
             (f'Is "{unknown[0]}" meant to be "{close[0]}"? ' if close else "")
             + 'Such rows count as wrong. Train on these intents, rename them, or label the rows "oos".',
         )
+    if empty := [each.row for each in result.errors if each.intent and not each.row.example.text.strip()]:
+        yield Advice(
+            "empty_rows",
+            f"There is an intent but no text in {counted(len(empty), 'row')}.",
+            f"Fill in or remove them. The first is at {empty[0].where}.",
+        )
     if conflicts := [each for each in result.duplicates if each.conflicting]:
         yield Advice(
             "conflicts",
@@ -137,7 +143,7 @@ def _of_the_test(result: "Evaluation") -> Iterator[Advice]:
             f"The model was trained on the wording of {counted(len(result.seen), 'tested row')}.",
             rest
             + (
-                "Short turns recur in dialogues."
+                "Dialogues stay whole, so their common turns are in every fold."
                 if result.setup.folds
                 else "Test on new sentences, or use --folds."
             ),

@@ -96,7 +96,7 @@ def spelt_as(intents: Sequence[str], rows: Sequence[Row]) -> list[Row]:
 
     def respelt(row: Row) -> Row:
         own = row.example.intent
-        intent = own and (spellings.get(own) or spellings.get(fold(own), own))
+        intent = own and (spellings.get(own) or spellings.setdefault(fold(own), own))
         return row if intent == own else replace(row, example=replace(row.example, intent=intent))
 
     return list(map(respelt, rows))
