@@ -1,88 +1,92 @@
-"""Measure `dimmi analyze` on public logs: python benchmarks/analytics.py FOLDER [SET...]"""
+"""Measure `dimmi analyze` on public logs, beside two simple baselines: python benchmarks/analytics.py [SET...]"""
 
 import argparse
 import csv
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from datasets import DATA
+from measure import run
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import roc_auc_score
 
 from dimmi.analytics.findings import examine
 from dimmi.analytics.logs.sources import read_logs
-from dimmi.analytics.spaces import Space
+from dimmi.analytics.terms import count_terms
+from dimmi.nlu.arrays import unit
 
 SETS = ["crsarena", "convai2", "uss", "dstc9", "betold", "sgd_services", "star"]
-COLUMNS = ["Log", "Conversations", "AUC, no labels", "AUC, out of fold", "Same domain", "Seconds", "Peak MB"]
+COLUMNS = (
+    "Log|Conversations|AUC, no labels|AUC, trained|AUC, bot alone|Same domain|CPU seconds|Peak MB".split("|")
+)
 
 
-def measure(folder: Path, name: str, output: Path) -> list[object]:
+def measure(name, output):
+    folder = DATA / "conversations"
     logs = [folder / f"{name}.jsonl.gz", *folder.glob(f"{name}_graphs.json")]
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "dimmi", "analyze", *logs, "-o", output]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"dimmi analyze failed on {name}.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-    rows = read_table(output / "conversations.csv")
-    trained = [
-        (row["egregious"] == "true", float(row["egregious_score"])) for row in rows if row["egregious"]
-    ]
-    labelled = [c for c in read_logs(logs).conversations if c.egregious is not None]
-    untrained = [(c.egregious, examine(c.turns).score) for c in labelled]
-    domains = same_domain(read_table(output / "bots.csv"), read_table(output / "vectors.csv"))
-    return [
-        name,
-        f"{len(rows):,}",
-        auc(untrained),
-        auc(trained),
-        domains,
-        f"{seconds:.0f}",
-        f"{megabytes:.0f}",
-    ]
+    cost = run([sys.executable, "-m", "dimmi", "analyze", *logs, "-o", output], stdout=subprocess.DEVNULL)
+    conversations = read_logs(logs).conversations
+    quality = *aucs(conversations, output), same_domain(conversations, output)
+    return [name, f"{len(conversations):,}", *quality, round(cost["cpu_s"]), cost["peak_mb"]]
 
 
-def read_table(path: Path) -> list[dict[str, str]]:
+def read_table(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def auc(pairs: list[tuple[bool, float]]) -> str:
-    return f"{roc_auc_score(*zip(*pairs, strict=True)):.3f}" if pairs else ""
+def aucs(conversations, output):
+    """Without labels; out of fold; and of each bot's own share of egregious conversations, in sample."""
+    labelled = [c for c in conversations if c.egregious is not None]
+    if not labelled:
+        return [""] * 3
+    rows = read_table(output / "conversations.csv")
+    trained = {(row["bot"], row["conversation"]): float(row["egregious_score"]) for row in rows}
+    sizes, bad = Counter(c.bot for c in labelled), Counter(c.bot for c in labelled if c.egregious)
+    scores = [(examine(c.turns).score, trained[c.bot, c.id], bad[c.bot] / sizes[c.bot]) for c in labelled]
+    return [
+        f"{roc_auc_score([c.egregious for c in labelled], column):.2f}"
+        for column in zip(*scores, strict=True)
+    ]
 
 
-def same_domain(bots: list[dict[str, str]], vectors: list[dict[str, str]]) -> str:
+def same_domain(conversations, output):
     """Of the bots that share their domain with another, how many have such a bot as their nearest."""
-    domains = {bot["bot"]: bot["domain"] for bot in bots}
-    sizes = Counter(filter(None, domains.values()))
+    domain_of = {c.bot: c.domain for c in conversations}
+    domains = np.array(list(domain_of.values()))
+    sizes = Counter(filter(None, domains))
+    if not (siblings := np.array([sizes[domain] > 1 for domain in domains])).any():
+        return ""
+    spaces = {}
+    for row in read_table(output / "vectors.csv"):
+        bot, basis, *cells = row.values()
+        spaces.setdefault(basis, {})[bot] = [float(cell) for cell in cells if cell]
+    terms = TfidfTransformer(sublinear_tf=True).fit_transform(count_terms(conversations)[1]).toarray()
+    spaces["mean TF-IDF"] = {
+        bot: terms[[c.bot == bot for c in conversations]].mean(axis=0) for bot in domain_of
+    }
     results = []
-    for basis in dict.fromkeys(row["basis"] for row in vectors):
-        rows = [list(row.values()) for row in vectors if row["basis"] == basis]
-        matrix = np.array([[float(cell) for cell in row[2:] if cell] for row in rows], np.float32)
-        space = Space(basis, tuple(row[0] for row in rows), matrix)
-        siblings = [bot for bot in space.bots if sizes[domains[bot]] > 1]
-        if hits := [domains[space.neighbours(bot)[0].bot] == domains[bot] for bot in siblings]:
-            results.append(f"{sum(hits)} of {len(hits)} by {basis}")
+    for basis, by_bot in spaces.items():
+        vectors = np.array([by_bot[bot] for bot in domain_of])
+        vectors = vectors if basis in ("structure", "content") else unit(vectors - vectors.mean(axis=0))
+        nearest = (vectors @ vectors.T - 3 * np.eye(len(vectors))).argmax(axis=1)
+        results.append(f"{basis} {(domains[nearest] == domains)[siblings].sum()}/{siblings.sum()}")
     return "; ".join(results)
 
 
-def main() -> None:
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds SET.jsonl.gz for each set")
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--keep", type=Path, help="a folder to leave the reports in")
     options = parser.parse_args()
     print("|", " | ".join(COLUMNS), "|\n|---" + "|--:" * (len(COLUMNS) - 1) + "|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.sets:
-            row = measure(options.folder, name, (options.keep or Path(scratch)) / name)
+            row = measure(name, (options.keep or Path(scratch)) / name)
             print("|", " | ".join(map(str, row)), "|", flush=True)
 
 

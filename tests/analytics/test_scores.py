@@ -114,6 +114,18 @@ def test_a_log_without_text_can_be_trained_on(tmp_path, write_log):
     assert analyze(write_log(lines), tmp_path / "out").detector.auc == 1
 
 
+def test_a_flagged_conversation_always_has_a_reason_and_a_place_among_the_worst(tmp_path, write_log):
+    # Only their shortness gives the bad ones away.
+    lines = [
+        {"conversation": n, "turns": [{"nodes": ["x"]}] * (1 if n % 2 else 6), "egregious": bool(n % 2)}
+        for n in range(20)
+    ]
+    worst = analyze(write_log(lines), tmp_path / "out").summary.worst
+    assert [(score.flagged, *map(str, score.reasons)) for score in worst] == [
+        (True, "turn 1: like egregious conversations in length and pattern")
+    ] * 5
+
+
 def test_too_few_labels_leave_the_scores_uncalibrated(tmp_path, write_log, refunds, caplog):
     labels = write_log(["conversation,egregious", "c0,no", "c1,yes", "c2,", "gone,yes"], "labels.csv")
     detector = analyze(refunds, tmp_path / "out", labels=labels).detector
@@ -128,7 +140,8 @@ def test_too_few_labels_leave_the_scores_uncalibrated(tmp_path, write_log, refun
         (["conversation,egregious", "c1,maybe"], r'labels.csv:2: "egregious"'),
         (["conversation,egregious", "c1,1", "c1,0"], r"labels.csv:3: .*labels.csv:2 gives .* the opposite"),
         (["id,bad", "c1,1"], "labels.csv:1: no row names the columns"),
-        (["conversation,egregious", "other,1"], "no label is for a conversation in the logs"),
+        (["conversation,egregious", "1E+02,1"], r"labels.csv:2 \('1E\+02'\): no label .* as text"),
+        (["conversation,egregious", "c1,"], "there are no labels in it"),
     ],
 )
 def test_bad_labels_are_refused_with_their_place(tmp_path, write_log, refunds, lines, message):
@@ -136,10 +149,10 @@ def test_bad_labels_are_refused_with_their_place(tmp_path, write_log, refunds, l
         analyze(refunds, tmp_path / "out", labels=write_log(lines, "labels.csv"))
 
 
-def test_labels_match_however_an_accent_is_encoded(tmp_path, write_log, chat):
-    labels = write_log(["bot,conversation,egregious", "caffe\u0300,c,1"], "labels.csv")
+def test_labels_match_however_an_accent_or_a_number_is_written(tmp_path, write_log, chat):
+    labels = write_log(["bot,conversation,egregious", "caffe\u0300,7.0,1"], "labels.csv")
     assert analyze(
-        write_log([chat("c", "hi", bot="caffè")]), tmp_path / "out", labels=labels
+        write_log([chat(7, "hi", bot="caffè")]), tmp_path / "out", labels=labels
     ).detector.egregious
 
 

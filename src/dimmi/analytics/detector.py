@@ -64,13 +64,17 @@ def score_conversations(
     for row, value, weights in classifier.predict(features, labelled, labels):
         reasons = findings[row].reasons
         if not reasons and value >= usual:
-            reasons = _telling_turn(conversations[row], terms, weights)
+            reasons = (_likeness(conversations[row], terms, weights),)
         scores[row] = Score(conversations[row], value, reasons)
     auc = classifier.auc(labels[labelled], [scores[row].value for row in labelled])
     return tuple(scores), Detector(len(labelled), positives, auc)
 
 
-def _telling_turn(conversation: Conversation, terms: Terms, weights: Any) -> tuple[Reason, ...]:
-    """The turn whose words raised the score most, if any did."""
+def _likeness(conversation: Conversation, terms: Terms, weights: Any) -> Reason:
+    """Why a score is high with no sign of trouble: the turn whose words raised it most, or else the whole."""
     weight, number = max((weights[terms.columns(turn)].sum(), turn.number) for turn in conversation.turns)
-    return (Reason(number, Trouble.WORDING),) if weight > 0 else ()
+    return (
+        Reason(number, Trouble.WORDING)
+        if weight > 0
+        else Reason(conversation.turns[-1].number, Trouble.SHAPE)
+    )

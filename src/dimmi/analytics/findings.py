@@ -32,12 +32,10 @@ class Trouble(Enum):
     REPEAT = "the bot repeated itself", 0.2
     REPHRASE = "the user had to ask again", 0.2
     WORDING = "worded like egregious conversations", 0.0
+    SHAPE = "like egregious conversations in length and pattern", 0.0
 
     def __init__(self, description: str, weight: float) -> None:
         self.description, self.weight = description, weight
-
-
-FAILURES = {Trouble.ERROR, Trouble.FALLBACK, Trouble.REPEAT}
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def summarise(scores: Sequence[Score]) -> Summary:
     outcomes = Counter(turn.outcome for turn in turns if turn.outcome)
     times = [turn.time for turn in turns if turn.time is not None]
     troubles = Counter(trouble for score in scores for trouble in {r.trouble for r in score.reasons})
-    del troubles[Trouble.WORDING]
+    del troubles[Trouble.WORDING], troubles[Trouble.SHAPE]
     flagged = sum(score.flagged for score in scores)
     readable = flagged or outcomes or any(turn.text or turn.replies for turn in turns)
     return Summary(

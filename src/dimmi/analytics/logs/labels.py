@@ -47,19 +47,26 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
         label = parse(Label, value, where, SHAPE)
         if label.egregious is None:
             continue
+        name = _comparable(label.conversation)
         rows = [
             row
-            for row in rows_of.get(_comparable(label.conversation), [])
+            # A data frame writes whole numbers with a point.
+            for row in rows_of.get(name) or rows_of.get(name.removesuffix(".0"), [])
             if _comparable(label.bot) in ("", _comparable(conversations[row].bot))
         ]
         if len(rows) > 1:
             raise DimmiError(f'{where}: several bots have a conversation with this id. Add a "bot" column.')
         if not rows:
-            strays.append(where)
+            strays.append(f"{where} ({label.conversation!r})")
         elif (earlier := verdicts.setdefault(rows[0], (label.egregious, where)))[0] != label.egregious:
             raise DimmiError(f"{where}: {earlier[1]} gives this conversation the opposite label. Keep one.")
+    if not verdicts and not strays:
+        raise DimmiError(f"{path}: there are no labels in it. {SHAPE}")
     if not verdicts:
-        raise DimmiError(f"{path}: no label is for a conversation in the logs. Check bots and ids. {SHAPE}")
+        raise DimmiError(
+            f"{strays[0]}: no label is for a conversation in the logs. Check bots and ids; "
+            "a spreadsheet keeps an id whole only in a column that is formatted as text."
+        )
     if strays:
         logger.warning(
             "Labels for conversations that the logs lack: %d, first at %s.", len(strays), strays[0]
@@ -72,4 +79,4 @@ def apply_labels(conversations: Sequence[Conversation], path: Path) -> list[Conv
 
 def _comparable(name: str) -> str:
     """The file may have begun as a conversations.csv, where names are escaped."""
-    return as_cell(unicodedata.normalize("NFC", name))
+    return as_cell(unicodedata.normalize("NFKC", name))

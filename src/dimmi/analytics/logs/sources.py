@@ -83,7 +83,10 @@ def _read(source: str | Path, graphs: Graphs, skipped: list[str]) -> Iterator[Pi
     if (first := next(objects, None)) is None:
         # One cut line can be all that the last page has, but a file of them is another kind of file.
         if len(skipped) > already + 1:
-            raise DimmiError(f"{skipped[already]}: no line of this file is JSON. {SHAPE}")
+            raise DimmiError(
+                f"{skipped[already]}: no line of this file is JSON. {SHAPE} "
+                "A file that is one JSON array must be named .json."
+            )
     elif holds_charts(first[1]) and "conversation" not in first[1]:
         graphs.update(read_charts(source))
     else:
