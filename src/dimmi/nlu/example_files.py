@@ -1,5 +1,6 @@
 """Examples from a JSON Lines file or a spreadsheet's CSV."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -101,5 +102,6 @@ def _null_as_oos(row: Any) -> Any:
 def _one_spelling(examples: Sequence[Example]) -> Iterator[Example]:
     """`Greet` and `greet` are one intent, spelt as most rows have it."""
     counts = Counter(example.intent for example in examples if example.intent)
-    usual = {intent.casefold(): intent for intent, _ in reversed(counts.most_common())}
-    return (replace(e, intent=usual[e.intent.casefold()]) if e.intent else e for e in examples)
+    keys = {intent: unicodedata.normalize("NFC", intent.casefold()) for intent in counts}
+    usual = {keys[intent]: intent for intent, _ in reversed(counts.most_common())}
+    return (replace(e, intent=usual[keys[e.intent]]) if e.intent else e for e in examples)

@@ -26,6 +26,7 @@ FAVOUR = 2.0
 FOLLOW_UP_CONFIDENCE = 0.9
 MAX_FOLLOW_UP_WORDS = 14
 MAX_TYPOS = 4
+PLAUSIBLE = 0.15
 
 SlotsFor = Callable[[str | None], list[Slot]]
 
@@ -87,7 +88,9 @@ class Model:
         def slots_for(intent: str | None) -> list[Slot]:
             return filler.fill(reading.slots_for(intent) if reading else (), intent)
 
-        heard = replace(heard, slots=tuple(slots_for(heard.intent)), entities=tuple(found), language=language)
+        # A message that is narrowly rejected keeps its slots, for a caller with a threshold of its own.
+        slots = slots_for(heard.intent or (heard.ranking[0].intent if heard.confidence > PLAUSIBLE else None))
+        heard = replace(heard, slots=tuple(slots), entities=tuple(found), language=language)
         if context.requested and not self.learnt_dialogues:
             return self._as_answer(heard, filler, slots_for)
         if context.intent in self.facts.own_slots and len(words) <= MAX_FOLLOW_UP_WORDS:

@@ -17,6 +17,8 @@ from dimmi.turn import Slot
 
 WORD_FEATURES = 3
 CONTEXT_FEATURES = 11
+FOREIGN = 2.5
+HOPELESS = 5.0
 
 
 def tag_scores(
@@ -93,15 +95,17 @@ class Tagger:
         intent: str | None,
         context: Context,
     ) -> list[Slot]:
-        """The slots that the intent's examples mark, and those that were asked for. With no intent, any."""
-        wanted = {*self.own_slots.get(intent, ()), *context.requested} if intent else set(self.slots)
-        numbers = [number for number, slot in enumerate(self.slots) if slot in wanted]
-        if not numbers or not len(vectors := word_vectors(encoding, words)):
+        """A slot that was not asked for, and that none of the intent's examples marks, needs clear evidence."""
+        wanted = {*self.own_slots.get(intent or "", ()), *context.requested}
+        if wanted.isdisjoint(self.slots) or not len(vectors := word_vectors(encoding, words)):
             return []
         words = words[: len(vectors)]
         features = self.feature_rows(word_features(words, entities, self.seen), intent, context)
         joined = np.ones((len(words), 1), np.float32)
         scores = tag_scores(NUMPY, self.weights, vectors[:, None], features[:, None], joined)[:, 0]
-        tags = np.array([0, *(2 * number + part for number in numbers for part in (1, 2))])
+        scores[:, 1:] -= np.repeat([0 if slot in wanted else FOREIGN for slot in self.slots], 2)
+        # Most slots are far behind at every word, and would only slow the search.
+        near = (scores - scores.max(axis=1, keepdims=True)).max(axis=0) > -HOPELESS
+        tags = np.flatnonzero([True, *(near[1::2] | near[2::2]).repeat(2)])
         path = viterbi(scores[:, tags], self._moves[tags][:, tags])
         return slots_of(text, words, tags[path].tolist(), self.slots)

@@ -21,12 +21,13 @@ WIDTH = 128
 STATE = 96
 ROWS = 16
 RATE = 1e-2
-DECAY = 1.0
+DECAY = 380
+"""Over all steps, so that a longer training is not held back more."""
 INPUT_DROPOUT = 0.3
 WORD_DROPOUT = 0.15
 DROPOUT = 0.3
 FEATURE_DROPOUT = 0.1
-STEPS = 2.5
+STEPS = 5.7
 GAIN = 2.5
 
 
@@ -72,10 +73,12 @@ def fit_tagger(samples: Sequence[Sample], swapped: Sequence[Sample]) -> Tagger:
         )
         for sample, words in zip(every, features, strict=True)
     ]
-    return replace(tagger, weights=_train(sentences, len(names) + 1, len(tagger.slots)))
+    size = sum(len(sample.word_vectors) for sample in samples)
+    return replace(tagger, weights=_train(sentences, len(names) + 1, len(tagger.slots), size))
 
 
-def _train(sentences: Sequence[_Sentence], features: int, slots: int) -> dict[str, Floats]:
+def _train(sentences: Sequence[_Sentence], features: int, slots: int, words: int) -> dict[str, Floats]:
+    """`words` counts those of the examples, without their copies."""
     chance, tags = np.random.default_rng(0), 2 * slots + 1
     initial = {
         "project": glorot(chance, sentences[0].vectors.shape[1], WIDTH),
@@ -95,13 +98,14 @@ def _train(sentences: Sequence[_Sentence], features: int, slots: int) -> dict[st
         scores = tag_scores(JAX, weights, vectors, batch["features"], batch["joined"], kept)
         return _crf_loss(scores, weights["moves"] + allowed, batch["tags"], batch["joined"], batch["real"])
 
-    lengths = [len(sentence.tags) for sentence in sentences]
-    length = int(np.clip(np.quantile(lengths, 0.995), 16, 64))
+    length = int(np.clip(np.quantile([len(sentence.tags) for sentence in sentences], 0.995), 16, 64))
     # More data needs more steps, though far from in proportion.
-    steps = int(max(100, STEPS * sum(lengths) ** 0.5 * 24 / length))
+    steps = int(max(100, STEPS * words**0.5 * 24 / length))
     batches = _batches(sentences, length, chance)
-    weights = fit(loss, initial, batches, steps=steps, rate=RATE, decay=DECAY, task="Learning slots")
-    return weights | {"project": weights["project"] * np.float32(GAIN)}
+    weights = fit(
+        loss, initial, batches, steps=steps, rate=RATE, decay=min(DECAY / steps, 1), task="Learning slots"
+    )
+    return weights | {"project": weights["project"] * GAIN}
 
 
 def _crf_loss(scores: Array, moves: Array, tags: Array, joined: Array, real: Array) -> Array:

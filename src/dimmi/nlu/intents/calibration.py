@@ -8,7 +8,7 @@ from dimmi.nlu.arrays import Floats, Ints, sigmoid
 
 SCOPE_SOFTNESS = 0.015
 USUAL_SLOPE, USUAL_OFFSET = 9.0, -0.6
-MAX_RISE = 0.15
+MAX_RISE = 0.12
 """How far above the background the threshold may lie. Examples made from templates would push it further."""
 
 

@@ -17,7 +17,8 @@ BATCH = 256
 EPOCHS = 8
 MIN_STEPS = 400
 RATE = 1e-2
-DECAY = 0.2
+DECAY = 300
+"""Over all steps, so that a longer training is not held back more."""
 DROPOUT = 0.3
 INPUT_DROPOUT = 0.2
 SMOOTHING = 0.1
@@ -66,7 +67,14 @@ def fit_perceptron(
             before.append({name: np.array(value) for name, value in weights.items()})
 
     weights = fit(
-        _loss, initial, batches(), steps=steps, rate=RATE, decay=DECAY, task="Learning intents", watch=keep
+        _loss,
+        initial,
+        batches(),
+        steps=steps,
+        rate=RATE,
+        decay=DECAY / steps,
+        task="Learning intents",
+        watch=keep,
     )
     return Perceptron(vocabulary, weights), Perceptron(vocabulary, before[0])
 
