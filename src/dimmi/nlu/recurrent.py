@@ -40,7 +40,10 @@ def gru(xp: ModuleType, state: Array, inputs: Array, recurrent: Array) -> Array:
 
 
 def lstm(xp: ModuleType, state: Array, inputs: Array, recurrent: Array) -> Array:
-    """One step of Hochreiter and Schmidhuber 1997. The state is the output, then the memory."""
+    """One step of Hochreiter and Schmidhuber 1997. The state is the output, then the memory.
+
+    As in `gru`, a gate is the sigmoid of twice its sum: one tanh, whose factor the weights absorb.
+    """
     size = state.shape[-1] // 2
     summed = inputs + state[..., :size] @ recurrent
     gates = 0.5 + 0.5 * xp.tanh(summed[..., size:])
