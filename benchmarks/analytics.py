@@ -15,8 +15,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import roc_auc_score
 
 from dimmi.analytics.findings import examine
-from dimmi.analytics.logs.sources import read_logs
 from dimmi.analytics.terms import count_terms
+from dimmi.logs.sources import read_logs
 from dimmi.nlu.arrays import unit
 
 SETS = ["crsarena", "convai2", "uss", "dstc9", "betold", "sgd_services", "star"]

@@ -1,8 +1,8 @@
 import pytest
 
 from dimmi.analytics.bins import bin_of, bin_vectors, fit_bins
-from dimmi.analytics.conversation import Conversation
 from dimmi.bot.graph import Graph, Vertex
+from dimmi.logs.conversation import Conversation
 from dimmi.turn import Turn
 
 # Figure 1 as far as the paper's text gives it: depth 5, and widths 6 and 3 at the first two levels.

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from dimmi.analytics import analyze
-from dimmi.analytics.logs.sources import read_logs
 from dimmi.errors import DimmiError
+from dimmi.logs.sources import read_logs
 
 DAY = 86_400
 

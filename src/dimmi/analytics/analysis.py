@@ -8,8 +8,7 @@ from typing import TextIO
 
 from dimmi.analytics import tables
 from dimmi.analytics.detector import score_conversations
-from dimmi.analytics.logs.labels import apply_labels
-from dimmi.analytics.logs.sources import read_logs
+from dimmi.analytics.labels import apply_labels
 from dimmi.analytics.privacy import masked
 from dimmi.analytics.report import render_report
 from dimmi.analytics.results import Analysis, describe_bots, summarise
@@ -17,6 +16,7 @@ from dimmi.analytics.spaces import fit_spaces
 from dimmi.analytics.terms import count_terms
 from dimmi.errors import DimmiError
 from dimmi.files import replacing
+from dimmi.logs.sources import read_logs
 
 logger = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from statistics import mean
 import numpy as np
 from scipy import sparse
 
-from dimmi.analytics.conversation import Conversation
-from dimmi.analytics.logs.graphs import Graphs, graph_of
 from dimmi.analytics.terms import tally
 from dimmi.bot.graph import Graph, Vertex
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.graphs import Graphs, graph_of
 
 SUCCESS, FAILURE, REGULAR, UNINVOLVED = range(4)
 COUNTERS = 4

@@ -13,8 +13,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from dimmi.analytics.conversation import Conversation, reply_text
 from dimmi.analytics.findings import Findings, Trouble
+from dimmi.logs.conversation import Conversation, reply_text
 
 FOLDS = 10
 SIGNAL_SCALE = 0.25

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dimmi.analytics.conversation import Conversation
 from dimmi.analytics.findings import Reason, Trouble, examine
 from dimmi.analytics.terms import Terms
+from dimmi.logs.conversation import Conversation
 
 logger = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from dimmi.analytics import cues
-from dimmi.analytics.conversation import reply_text
+from dimmi.logs import cues
+from dimmi.logs.conversation import reply_text
 from dimmi.turn import Turn
 
 STEM_LETTERS = 5

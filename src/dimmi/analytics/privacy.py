@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import replace
 
-from dimmi.analytics.conversation import Conversation
+from dimmi.logs.conversation import Conversation
 
 # The look-behind keeps a long word from being scanned again from each of its letters.
 EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"

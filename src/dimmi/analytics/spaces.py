@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from dimmi.analytics.bins import bin_vectors, fit_bins, steps
-from dimmi.analytics.conversation import Conversation
-from dimmi.analytics.logs.graphs import Graphs
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.graphs import Graphs
 from dimmi.nlu.arrays import Floats
 
 Basis = Literal["structure", "content"]

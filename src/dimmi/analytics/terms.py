@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from dimmi.analytics.conversation import Conversation, reply_text
-from dimmi.analytics.cues import plain
+from dimmi.logs.conversation import Conversation, reply_text
+from dimmi.logs.cues import plain
 from dimmi.turn import Turn
 
 TERMS = 2000

@@ -7,15 +7,23 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dimmi.analytics.conversation import Conversation
-from dimmi.analytics.logs.labels import Verdict
-from dimmi.analytics.logs.merge import Piece
 from dimmi.errors import DimmiError
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.merge import Piece
 from dimmi.records import Record, parse
 from dimmi.turn import Outcome, Reply, Slot, Turn
 
 SHAPE = 'A log has lines such as {"conversation": "1", "turns": [{"role": "user", "text": "hi"}]}.'
 ROLES = {"customer": "user", "human": "user", "assistant": "bot", "agent": "bot"}
+# An Italian spreadsheet saves its own words for true and false.
+WORDS = {"": None, "vero": True, "falso": False, "sì": True, "si": True, "1.0": True, "0.0": False}
+
+
+def _verdict(value: Any) -> Any:
+    return WORDS.get(value.strip().lower(), value.strip()) if isinstance(value, str) else value
+
+
+Verdict = Annotated[bool | None, BeforeValidator(_verdict)]
 
 
 def _role(value: Any) -> Any:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from dimmi.analytics.conversation import Conversation
+from dimmi.logs.conversation import Conversation
 from dimmi.turn import Turn
 
 

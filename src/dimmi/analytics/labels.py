@@ -5,28 +5,17 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
 
-from pydantic import BeforeValidator
-
-from dimmi.analytics.conversation import Conversation
 from dimmi.analytics.privacy import as_cell, public_id
 from dimmi.errors import DimmiError
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.exchange import Verdict
 from dimmi.records import Record, parse, read_rows
 
 logger = logging.getLogger(__name__)
 
 SHAPE = 'Labels need "conversation" and "egregious" (true, false or empty), and may have "bot".'
 COLUMNS = {"conversation": ("conversation id", "conversation_id"), "egregious": ()}
-# An Italian spreadsheet saves its own words for true and false.
-WORDS = {"": None, "vero": True, "falso": False, "sì": True, "si": True, "1.0": True, "0.0": False}
-
-
-def _verdict(value: Any) -> Any:
-    return WORDS.get(value.strip().lower(), value.strip()) if isinstance(value, str) else value
-
-
-Verdict = Annotated[bool | None, BeforeValidator(_verdict)]
 
 
 class Label(Record):

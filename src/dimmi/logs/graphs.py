@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dimmi.analytics.cues import sounds_like_fallback
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.errors import DimmiError
+from dimmi.logs.cues import sounds_like_fallback
 from dimmi.records import Record, parse, read_objects
 from dimmi.turn import Turn
 

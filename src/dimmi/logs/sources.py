@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from dimmi.analytics.conversation import Conversation
-from dimmi.analytics.logs.exchange import SHAPE, read_exchange
-from dimmi.analytics.logs.graphs import Graphs, graph_of, holds_charts, read_bots, read_charts
-from dimmi.analytics.logs.merge import Piece, merge
 from dimmi.errors import DimmiError
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.exchange import SHAPE, read_exchange
+from dimmi.logs.graphs import Graphs, graph_of, holds_charts, read_bots, read_charts
+from dimmi.logs.merge import Piece, merge
 from dimmi.pages import some
 from dimmi.records import file_format, read_objects
 from dimmi.store.log import read_conversations, read_graphs

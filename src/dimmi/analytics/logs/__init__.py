@@ -1,1 +1,0 @@
-"""Logs, graphs and labels in; turn records out."""

@@ -1,0 +1,1 @@
+"""Logs and graphs in; turn records out."""
