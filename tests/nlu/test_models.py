@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import dimmi
 
@@ -83,3 +84,18 @@ def test_a_model_never_replaces_other_files(trained):
     with pytest.raises(dimmi.DimmiError, match="would be lost"):
         dimmi.train(trained / "examples.csv", trained)
     assert (trained / "examples.csv").read_text() == EXAMPLES
+
+
+def test_parsing_uses_one_blas_thread_and_leaves_the_host_programs_setting(travel):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
+
+    class Spy(dict):
+        def items(self):
+            during.append(threads())
+            return super().items()
+
+    during = []
+    with threadpool_limits(2, "blas"):
+        travel.parse("a train to Oulx", lists=Spy(city={"Oulx": []}))
+        assert (during[0], threads()) == ({1}, {2})

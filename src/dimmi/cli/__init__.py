@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import signal
+import os
 import sys
 from typing import Annotated
 
@@ -41,6 +42,8 @@ for group in (bots, nlu, evaluation, analytics, vectors):
 
 
 def main() -> None:
+    # Idle BLAS threads spin, which costs more CPU time than training a small bot.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, which the default threshold would search again and again.
     gc.set_threshold(50_000)
     # Pipes carry UTF-8 whatever the locale says, so that JSON is JSON everywhere.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dimmi.nlu.blas import one_thread
 from dimmi.nlu.data import Dataset, Entities
 from dimmi.nlu.encoder import default_encoder, load_encoder
 from dimmi.nlu.entities import Recogniser
@@ -15,6 +16,7 @@ from dimmi.nlu.samples import background, has_dialogues
 from dimmi.nlu.words import key_of, split_words
 
 
+@one_thread()
 def learn(dataset: Dataset) -> Model:
     examples = dataset.examples
     words = [split_words(example.text) for example in examples]

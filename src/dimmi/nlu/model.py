@@ -10,6 +10,7 @@ import numpy as np
 
 from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
+from dimmi.nlu.blas import one_thread
 from dimmi.nlu.data import MAX_TEXT, SURE, Context, Entities, Example, Ranked, Understanding
 from dimmi.nlu.entities import Lists, Recogniser, overlap
 from dimmi.nlu.facts import Facts
@@ -55,6 +56,7 @@ class Model:
     def _numbers(self) -> dict[str | None, int]:
         return {intent: number for number, intent in enumerate(self.intents)}
 
+    @one_thread()
     def parse(
         self,
         text: str,
