@@ -9,7 +9,8 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401  Teaches NumPy bfloat16, in which some checkpoints are stored.
 import numpy as np
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
@@ -82,8 +83,11 @@ def read_checkpoint(name: str) -> Checkpoint:
             )
         with safe_open(_fetch(name, "model.safetensors"), "numpy") as file:
             tensors = {_plain(key): file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
-        return _checkpoint(config, tensors, _fetch(name, "tokenizer.json"))
-    except (ValueError, LookupError, TypeError, SafetensorError) as error:
+        Tokenizer.from_file(str(tokenizer := _fetch(name, "tokenizer.json")))
+        return _checkpoint(config, tensors, tokenizer)
+    except DimmiError:
+        raise
+    except Exception as error:  # The tokenizer's library raises nothing narrower.
         raise DimmiError(
             f'The encoder "{name}" is damaged or incomplete ({type(error).__name__}: {error}). '
             "Download it again, or set `encoder` to another."
