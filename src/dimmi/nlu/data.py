@@ -1,6 +1,6 @@
 """What an NLU model learns from, and what it answers with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -94,7 +94,7 @@ class Example:
 class Entities:
     """The types of value that a bot declares."""
 
-    lists: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    lists: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     """For each entity, its values and their synonyms."""
     patterns: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)

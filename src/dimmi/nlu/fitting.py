@@ -53,7 +53,7 @@ def fit(
 
 
 def glorot(chance: np.random.Generator, *shape: int) -> Floats:
-    return (chance.standard_normal(shape) * np.sqrt(2 / sum(shape[-2:]))).astype(np.float32)
+    return chance.normal(0, (2 / sum(shape[-2:])) ** 0.5, shape).astype(np.float32)
 
 
 def dropout_mask(chance: np.random.Generator, shape: tuple[int, ...], rate: float) -> Any:

@@ -165,7 +165,7 @@ class Model:
         heard = replace(heard, slots=slots)
         return (
             _promote(heard, context.intent, FOLLOW_UP_CONFIDENCE)
-            if context.intent in self._numbers
+            if context.intent and context.intent in self._numbers
             else heard
         )
 

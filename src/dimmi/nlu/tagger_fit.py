@@ -131,7 +131,7 @@ def _batches(
     sentences: Sequence[_Sentence], length: int, chance: np.random.Generator
 ) -> Iterator[dict[str, Array]]:
     """Rows of one length, each packed with several sentences: one shape to compile, and little padding."""
-    first, waiting = sentences[0], []
+    first, waiting = sentences[0], list[_Sentence]()
     while True:
         batch = {
             "vectors": np.zeros((length, ROWS, first.vectors.shape[1]), first.vectors.dtype),

@@ -47,7 +47,7 @@ def fit_intents(
     points: Points, labels: Ints, typical: Ints, background: Points, shares: Mapping[str, float]
 ) -> IntentHead:
     """Counterexamples come last. `typical` are the rows like real messages; the bot is not about `background`."""
-    chance, sizes = np.random.default_rng(0), np.bincount(labels + 1)
+    chance, sizes = np.random.default_rng(0), np.bincount(labels + 1).astype(np.int32)
     centre = (points.vectors.sum(axis=0) + 20 * background.vectors.mean(axis=0)) / (len(labels) + 20)
     # A small intent's examples count for more, or a large one's would drown them.
     importance = ((np.median(sizes[labels + 1]) / sizes[labels + 1]).clip(1, 400) ** BALANCE).astype(
@@ -57,6 +57,7 @@ def fit_intents(
     rows = np.arange(len(labels), dtype=np.int32) if small else _select(labels, chance)
     landmarks = Landmarks.of(points.vectors[rows], centre, int((labels[rows] != COUNTEREXAMPLE).sum()))
     scorer: Kernel | Perceptron
+    tried: Kernel | Perceptron
     if small:
         probes, views = typical, points.views(landmarks)
         scorer, left_out = fit_kernel(views, points.terms, labels, importance, shares)

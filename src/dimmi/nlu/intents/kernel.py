@@ -32,9 +32,10 @@ class Kernel:
 
     def likeness(self, lexical: Floats, views: Sequence[View]) -> Floats:
         share = (1 - sum(self.shares.values())) / 2
-        return np.exp(
+        likeness: Floats = np.exp(
             SHARPNESS * (share * (views[0].centred_cosines + views[-1].centred_cosines) + lexical - 1)
         )
+        return likeness
 
     def scores(self, lexical: Floats, views: Sequence[View]) -> Floats:
         scores: Floats = self.likeness(lexical, views) @ self.weights[len(views) - 1]

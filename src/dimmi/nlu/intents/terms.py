@@ -59,7 +59,7 @@ class TermIndex:
             np.concatenate(examples), return_inverse=True, return_counts=True
         )
         rows = np.repeat(np.arange(len(examples), dtype=np.int32), list(map(len, examples)))
-        squares = _rarity(counts, len(examples))[places] ** 2
+        squares = _rarity(counts.astype(np.int32), len(examples))[places] ** 2
         weights = (squares / np.sqrt(np.bincount(rows, squares))[rows]).astype(np.float32)
         order = places.argsort(kind="stable")
         return cls(vocabulary, np.cumsum([0, *counts], dtype=np.int32), rows[order], weights[order])
