@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.evaluation import Evaluation as Evaluation
     from dimmi.evaluation import evaluate as evaluate
+    from dimmi.importers.importing import Imported as Imported
+    from dimmi.importers.importing import import_bot as import_bot
     from dimmi.nlu.data import Context as Context
     from dimmi.nlu.data import Example as Example
     from dimmi.nlu.data import Understanding as Understanding
@@ -31,6 +33,7 @@ else:
         "dialogue.state": ["Message"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
+        "importers.importing": ["Imported", "import_bot"],
         "nlu.data": ["Context", "Example", "Understanding"],
         "nlu.model": ["Model"],
         "runtime.actions": ["Call"],

@@ -1,0 +1,1 @@
+"""Turn other platforms' exports into bots. Each platform is a module that fills in a `Draft`."""

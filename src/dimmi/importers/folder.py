@@ -1,0 +1,95 @@
+"""Put an import's files in a folder, without losing anything that a person put there."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from dimmi.bot.bot import Bot
+from dimmi.bot.loading import read_bot
+from dimmi.errors import DimmiError
+from dimmi.files import replacing
+
+RECORD = ".imported.json"
+"""The digest of each file as the last import wrote it, which tells an edited file from an untouched one."""
+
+
+def write_bot(files: Mapping[str, str], folder: Path) -> Bot:
+    """Nothing is written unless the files are a valid bot and overwrite no one's work."""
+    if folder.exists() and not folder.is_dir():
+        raise DimmiError(f"{folder}: this is a file. Name a folder for the bot.")
+    contents = {name: text.encode(errors="replace") for name, text in files.items()}
+    if outside := next((name for name in contents if not _inside(folder, name)), None):
+        raise DimmiError(f"{folder / outside}: this is outside the bot's folder. Import to a new folder.")
+    digests = {name: _digest(content) for name, content in contents.items()}
+    changed, gone = _changes(folder, digests)
+    contents[RECORD] = json.dumps(digests, indent=1).encode()
+    with tempfile.TemporaryDirectory(prefix="dimmi-import-") as trial:
+        _write(contents, Path(trial))
+        try:
+            bot = read_bot(trial)
+        except DimmiError as error:
+            raise DimmiError(_with_lines(str(error).replace(f"{trial}/", ""), files)) from None
+    if not folder.exists():
+        with replacing(folder) as new:
+            _write(contents, new)
+        return bot
+    # File by file, as a database or a shell may have this folder open. If that is cut short, a rerun completes it.
+    for name in [*changed, RECORD]:
+        with replacing(folder / name) as new:
+            new.write_bytes(contents[name])
+    for name in gone:
+        (folder / name).unlink()
+    return bot
+
+
+def _changes(folder: Path, digests: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """The files to write, and the untouched files of an earlier import that this one lacks."""
+    try:
+        before = dict(json.loads((folder / RECORD).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        before = {}
+    now = {
+        name: _digest(path.read_bytes()) if path.is_file() else ""
+        for name in {*digests, *before}
+        if _inside(folder, name) and (path := folder / name).exists()
+    }
+    changed = [
+        name for name, new in digests.items() if name not in now or new not in (now[name], before.get(name))
+    ]
+    edited = [name for name in changed if name in now and now[name] != before.get(name)]
+    if edited or (folder / "bot.yaml").exists():
+        name = edited[0] if edited else "bot.yaml"
+        why = "has been edited since the last import" if name in before else "exists already"
+        raise DimmiError(
+            f"{folder / name}: {why}, and this import would replace it. "
+            "Import to a new folder and compare the two, or move this file away."
+        )
+    return changed, [name for name in now if name not in digests and now[name] == before[name]]
+
+
+def _inside(folder: Path, name: str) -> bool:
+    return (folder / name).resolve().is_relative_to(folder.resolve())
+
+
+def _digest(content: bytes) -> str:
+    """The same whatever line ends a version control system has given the file."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _write(contents: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _with_lines(mistakes: str, files: Mapping[str, str]) -> str:
+    """The files were not kept, so each mistake is followed by the line that it is about."""
+    lines = ["The export does not make a valid bot, so nothing was written. Mend this in the original:"]
+    for mistake in mistakes.splitlines():
+        name, number, *_ = [*mistake.split(":"), ""]
+        lines.append(mistake)
+        if name in files and number.isdecimal():
+            lines += [f"    {line.strip()[:200]}" for line in files[name].split("\n")[int(number) - 1 :][:1]]
+    return "\n".join(lines)
