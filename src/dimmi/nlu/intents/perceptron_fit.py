@@ -17,7 +17,7 @@ BATCH = 256
 EPOCHS = 8
 MIN_STEPS = 400
 RATE = 1e-2
-DECAY = 300
+DECAY = 150
 """Over all steps, so that a longer training is not held back more."""
 DROPOUT = 0.3
 INPUT_DROPOUT = 0.2
