@@ -112,4 +112,4 @@ class _Builder:
         y = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
         graph = helper.make_graph(self.nodes, "encoder", [x], [y], self.constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString())

@@ -59,7 +59,7 @@ def tune(encoder: Pretrained, rows: Sequence[tuple[Example, Context]]) -> dict[s
 
     def sentence(example: Example, context: Context) -> _Sentence:
         pieces = encoder.pieces(example.text)
-        tags = tags_of([Word(*span, "") for span in pieces.offsets], example.slots, slots)
+        tags = tags_of([Word(start, end, "") for start, end in pieces.offsets], example.slots, slots)
         tags[[0, -1]] = PADDING
         return _Sentence(pieces.ids, tags, numbers[example.intent], numbers.get(context.intent, -1))
 
