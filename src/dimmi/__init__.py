@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from dimmi.analytics import analyze as analyze
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.dialogue.state import Message as Message
+    from dimmi.dialogue.state import Result as Result
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.evaluation import Evaluation as Evaluation
     from dimmi.evaluation import evaluate as evaluate
@@ -24,13 +25,15 @@ if TYPE_CHECKING:
     from dimmi.templates import init as init
     from dimmi.training import load as load
     from dimmi.training import train as train
+    from dimmi.turn import Button as Button
+    from dimmi.turn import Reply as Reply
     from dimmi.turn import Turn as Turn
 else:
     # Each name is imported on first use, so that a program pays only for what it uses.
     _HOMES = {
         "analytics": ["analyze"],
         "bot.loading": ["read_bot"],
-        "dialogue.state": ["Message"],
+        "dialogue.state": ["Message", "Result"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
         "importers.importing": ["Imported", "import_bot"],
@@ -42,7 +45,7 @@ else:
         "store.log": ["export"],
         "templates": ["init"],
         "training": ["load", "train"],
-        "turn": ["Turn"],
+        "turn": ["Button", "Reply", "Turn"],
     }
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -3,14 +3,19 @@
 import gzip
 import io
 import json
+import os
 import shutil
 import tempfile
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dimmi.errors import DimmiError
+
+UNUSED_DAYS = 30
+"""What a cache has not been asked for in this long is deleted."""
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -44,3 +49,16 @@ def replacing(target: Path) -> Iterator[Path]:
         (scratch / "new").replace(target)
     finally:
         shutil.rmtree(scratch)
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("DIMMI_CACHE") or user_cache_path("dimmi"))
+
+
+def drop_unused(folder: Path) -> None:
+    for entry in folder.glob("[!.]*"):
+        with suppress(OSError):  # Another process may be tidying up too.
+            if entry.stat().st_mtime < time.time() - UNUSED_DAYS * 86400:
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()

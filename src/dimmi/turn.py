@@ -1,5 +1,6 @@
 """The turn record: what every runtime writes and every log reader yields."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -30,15 +31,53 @@ class Button:
 
     label: str
     value: str
+    url: str | None = None
+    """Makes the button a link, which sends nothing."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str
+    """May hold the user's own words: show it as text."""
     buttons: tuple[Button, ...] = ()
+    html: str | None = None
+    """The text with its author's formatting, if it has any. Safe to show."""
+    image: str | None = None
+    location: bool = False
+    """Asks the client to offer to share the user's location."""
+    pause: float | None = None
+    """Seconds to wait before showing the reply."""
+    payload: Any = None
+    handoff: Mapping[str, Any] | None = None
+    """Tells a help desk to take the conversation over."""
 
     def __str__(self) -> str:
-        return " ".join([self.text, *(f"[{button.label}]" for button in self.buttons)])
+        marks = {
+            f"(image: {self.image})": self.image,
+            "(share your location)": self.location,
+            f"(payload: {json.dumps(self.payload, ensure_ascii=False)})": self.payload is not None,
+            "(hand-off)": self.handoff is not None,
+        }
+        buttons = (f"[{b.label}]({b.url})" if b.url else f"[{b.label}]" for b in self.buttons)
+        return " ".join(filter(None, [self.text, *(mark for mark in marks if marks[mark]), *buttons]))
+
+    def to_json(self) -> dict[str, Any]:
+        """`text` and `buttons`, and whichever other fields are in use."""
+        buttons = [
+            {"label": b.label, "value": b.value, **({"url": b.url} if b.url else {})} for b in self.buttons
+        ]
+        more = {name: getattr(self, name) for name in ("html", "image", "pause", "payload", "handoff")}
+        more["location"] = self.location or None
+        return {"text": self.text, "buttons": buttons} | {k: v for k, v in more.items() if v is not None}
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    """An action that ran in a turn."""
+
+    name: str
+    variables: Mapping[str, Any] | None = None
+    """What it set, if the log says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +104,10 @@ class Turn:
     channel: str | None = None
     latency_ms: float | None = None
     feedback: int | None = None
+    entities: tuple[Slot, ...] = ()
+    ranking: tuple[tuple[str, float], ...] = ()
+    actions: tuple[Acted, ...] = ()
+    variables: Mapping[str, Any] | None = None
+    """The conversation's variables before the message, if the log has them."""
+    waiting: str | None = None
+    """The node that the conversation waited at, if the log says. "" is the top level."""

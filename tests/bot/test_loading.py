@@ -16,7 +16,6 @@ MISTAKES = {
     "key": ("dialog:\n  - say: a\n    tehn: []\n", 3, 'Did you mean "then"?'),
     "intent": ("intents:\n  greet: hi\ndialog:\n  - intent: great\n", 4, 'Did you mean "greet"?'),
     "intent of a button": ("dialog:\n  - say: a\n    buttons: [{label: b, intent: c}]\n", 3, 'intent "c"'),
-    "no examples": ("intents:\n  greet:\n" + NODE, 2, "has no examples"),
     "mark": ("intents:\n  a: |\n    fine\n    my [cable(device)](\n" + NODE, 4, "[words](slot)"),
     "twin nodes": ("dialog:\n  - name: a\n  - name: a\n", 3, "Rename one"),
     "twin keys": ("dialog:\n  - say: a\n    say: b\n", 3, "given twice, first on line 2"),
@@ -26,8 +25,6 @@ MISTAKES = {
     "pattern": ("patterns:\n  code: '[A-'\n" + NODE, 2, "not a regular expression"),
     "reserved": ("dialog:\n  - set:\n      text: a\n", 3, "Choose another name"),
     "truth": ("dialog:\n  - say: a\n    wait: maybe\n", 3, "true or false"),
-    "nothing to go on to": ("dialog:\n  - say: a\n    wait: false\n", 3, "Add `then`"),
-    "jump and children": ("dialog:\n  - name: a\n  - jump: a\n    then: [{say: b}]\n", 3, "never reached"),
     "bare buttons": ("dialog:\n  - buttons: [a]\n", 2, "Add `say`"),
     "zone": (NODE + "time_zone: Rome\n", 3, "Europe/Rome"),
     "language": (NODE + "language: italiano\n", 3, "language code"),
@@ -99,8 +96,8 @@ def test_text_stays_text(write_bot):
     assert [(e.text, e.intent) for e in dataset_of(bot).examples] == [(w, w) for w in ("yes", "no", "on")]
     assert list(bot.entities.lists["code"]) == ["00184", "1.10", "null"]
     assert list(bot.file.variables.values()) == ["00184", "1.10", "no", 3, 2.5, True, "3"]
-    assert bot.nodes["no"].say == ("1.10",)
-    assert [button.label for button in bot.nodes["no"].buttons] == ["Yes", "No"]
+    assert bot.nodes["no"].say[0].text == "1.10"
+    assert [button.label[""] for button in bot.nodes["no"].buttons] == ["Yes", "No"]
 
 
 def test_comments_are_told_from_text(write_bot):
@@ -115,7 +112,7 @@ def test_comments_are_told_from_text(write_bot):
     """
     bot = dimmi.read_bot(write_bot(yaml))
     assert dataset_of(bot).examples[0].text == "battery of order #12 is dead"
-    assert bot.file.dialog[0].say == ("We are C#",)
+    assert bot.file.dialog[0].say[0].text == "We are C#"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 ECHO = """
+    disclose: false
     welcome: Hi.
     dialog:
       - {name: echo, do: noisy, say: "You said {{ text }}", buttons: [Again]}

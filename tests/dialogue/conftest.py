@@ -41,5 +41,10 @@ class Talk:
 
 @pytest.fixture
 def talk_to(write_bot):
-    """`talk_to(yaml, action=result)`. Every such bot has the intents above."""
-    return lambda yaml, **actions: Talk(dimmi.read_bot(write_bot(INTENTS + textwrap.dedent(yaml))), actions)
+    """`talk_to(yaml, action=result)`. Every such bot has the intents above, and does not disclose unless told to."""
+
+    def talk(yaml, **actions):
+        quiet = "" if "disclose:" in yaml else "disclose: false\n"
+        return Talk(dimmi.read_bot(write_bot(INTENTS + quiet + textwrap.dedent(yaml))), actions)
+
+    return talk

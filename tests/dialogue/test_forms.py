@@ -94,14 +94,14 @@ def test_a_form_lets_the_user_go_after_asking_three_times(talk_to):
     talk("book", "book")
     assert talk("lots") == talk("plenty") == [PUZZLED, "Adults?"]
     assert talk.turn.outcome == "fallback"
-    assert talk("heaps") == ["Pardon?"]
+    assert talk("heaps")[0] == "Pardon?"
 
 
 def test_a_buttons_own_value_is_the_answer(talk_to):
     talk = talk_to(TABLE)
     talk("2", "book", slots={"adults": ("2", 2)})
     talk("3 or more", entities={"number": ("3", 3)})
-    assert talk.state.form.values == {"adults": 2, "children": "many"}
+    assert talk.state.variables == {"adults": 2, "children": "many"}
 
 
 def test_a_question_of_type_text_takes_the_whole_message(talk_to):

@@ -11,6 +11,7 @@ from dimmi.store.conversations import Store
 from dimmi.store.log import read_conversations, read_graphs
 
 COUNTER = """
+    disclose: false
     time_zone: Europe/Rome
     dialog:
       - {name: act, when: mentions("act"), do: first, jump: more}

@@ -15,6 +15,7 @@ import pytest
 import dimmi
 
 ECHO = """
+    disclose: false
     welcome: Hi.
     dialog:
       - {name: place, when: message.location, say: "{{ message.location.latitude }}"}
@@ -39,7 +40,7 @@ PATH = "/api/bots/echo/messages"
 def bots(write_bot):
     return [
         write_bot(ECHO, {"actions.py": ACTIONS}, "echo"),
-        write_bot("dialog: [{say: Ciao}]", name="caffè 2"),
+        write_bot("disclose: false\ndialog: [{say: Ciao}]", name="caffè 2"),
     ]
 
 

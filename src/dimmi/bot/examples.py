@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from dimmi.bot.bot import Bot
+from dimmi.bot.parts import Path
 from dimmi.bot.schema import BotFile
 from dimmi.nlu.data import Dataset, Example
 from dimmi.nlu.markup import read_markup
-
-Path = tuple[str | int, ...]
 
 
 def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None, str]]:

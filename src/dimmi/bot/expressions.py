@@ -11,13 +11,32 @@ from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 from pydantic_core import from_json, to_json
 
+from dimmi.bot import functions
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError, Run, bound, current_run
 from dimmi.errors import suggest
 
-FUNCTIONS = ("mentions",)
+FUNCTIONS = ("after", "filled", "first_unset", "mentions", "values_of", *functions.FUNCTIONS)
+"""Those that `functions` lacks depend on the conversation: a scope has each as "name()"."""
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For)
 _LONE = re.compile(r"\s*\{\{((?:(?!\}\}).)*)\}\}\s*", re.DOTALL)
+
+
+def _call(name: str, *arguments: Any, **named: Any) -> Any:
+    scope = current_run.get().scope
+    if name in functions.FUNCTIONS:
+        return functions.FUNCTIONS[name](scope, *arguments, **named)
+    return scope[f"{name}()"](*arguments, **named)
+
+
+LANGUAGE.filters |= functions.FILTERS | {"_call": _call}
+
+
+def syntax_of(condition: str) -> nodes.Node:
+    """A valid condition's expression, as it was written."""
+    lone = _LONE.fullmatch(condition)
+    output: Any = LANGUAGE.parse(f"{{{{ {lone[1] if lone else condition} }}}}").body[0]
+    return output.nodes[0]  # type: ignore[no-any-return]
 
 
 def check(source: str, *, condition: bool = False) -> str:
@@ -34,18 +53,24 @@ def evaluate(expression: str, scope: Mapping[str, Any], chance: random.Random) -
         list(template.root_render_func(context))
         return context.vars["result"]
 
-    return _guarded(run, expression, chance)
+    return _guarded(run, expression, Run(chance, scope))
 
 
-def render(template: str, scope: Mapping[str, Any], chance: random.Random) -> str:
+def render(
+    template: str, scope: Mapping[str, Any], chance: random.Random, shield: Mapping[int, int] | None = None
+) -> str:
+    return _rendered(template, Run(chance, scope, shield)).strip()
+
+
+def _rendered(template: str, state: Run) -> str:
     def run() -> str:
         compiled, parts, size = _compile(template, False), [], 0
-        for part in compiled.root_render_func(compiled.new_context(scope, shared=True)):  # type: ignore[arg-type]
+        for part in compiled.root_render_func(compiled.new_context(state.scope, shared=True)):  # type: ignore[arg-type]
             parts.append(part)
             bound(size := size + len(part))
-        return "".join(parts).strip()
+        return "".join(parts)
 
-    return _guarded(run, template, chance) if "{" in template else template.strip()
+    return _guarded(run, template, state) if "{" in template else template
 
 
 def value_of(written: Any, scope: Mapping[str, Any], chance: random.Random) -> Any:
@@ -58,9 +83,9 @@ def value_of(written: Any, scope: Mapping[str, Any], chance: random.Random) -> A
         return written
     lone = _LONE.fullmatch(written)
     if not lone:
-        return render(written, scope, chance)
+        return _rendered(written, Run(chance, scope))
     value = evaluate(lone[1], scope, chance)
-    return _guarded(lambda: as_data(value), written, chance)
+    return _guarded(lambda: as_data(value), written, Run(chance, scope))
 
 
 def as_data(value: Any) -> Any:
@@ -70,8 +95,8 @@ def as_data(value: Any) -> Any:
     return from_json(stored)
 
 
-def _guarded(run: Callable[[], Any], source: str, chance: random.Random) -> Any:
-    current_run.set(Run(chance))
+def _guarded(run: Callable[[], Any], source: str, state: Run) -> Any:
+    current_run.set(state)
     try:
         return run()
     except (
@@ -115,6 +140,9 @@ class _Rewrite(NodeTransformer):
                 for left, op in zip(lefts, node.ops, strict=False)
             ]
             return reduce(nodes.And, steps)
+        if isinstance(node, nodes.Call):  # As a filter, so that a variable may share a function's name.
+            name = nodes.Const(node.node.name)  # type: ignore[attr-defined]
+            return nodes.Filter(name, "_call", node.args, node.kwargs, node.dyn_args, node.dyn_kwargs)
         if isinstance(node, nodes.Concat):
             return _filter(nodes.List(node.nodes), "join", nodes.Const(""))
         if isinstance(node, nodes.CondExpr) and node.expr2 is None:

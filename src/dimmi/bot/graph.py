@@ -15,6 +15,12 @@ class Vertex:
     form: bool = False
     waits: bool = True
     jump: str | None = None
+    id: str | None = None
+    """What older logs call the node."""
+    exits: tuple[str, ...] = ()
+    """The nodes that its cases jump to."""
+    tries: tuple[str, ...] = ()
+    """The nodes whose conditions it or its cases jump to."""
 
     @property
     def depth(self) -> int:
@@ -52,13 +58,20 @@ class Graph:
         last = self.vertices.get(previous[-1]) if previous else None
         for vertex in filter(None, map(self.vertices.get, fired)):
             if not _reached_directly(vertex, last, same_turn=bool(path)):
-                tried = self._below.get(last.coordinate, []) if last else []
-                if last and last.coordinate != vertex.coordinate[:-1]:
-                    path += tried
-                path += self._below[vertex.coordinate[:-1]][: vertex.coordinate[-1] - 1]
+                path += self._refused(vertex, last)
             path.append(vertex)
             last = vertex
         return path
+
+    def _refused(self, vertex: Vertex, last: Vertex | None) -> list[Vertex]:
+        parent, number = vertex.coordinate[:-1], vertex.coordinate[-1]
+        elders = self._below[parent][: number - 1]
+        if last is None:
+            return elders
+        targets = (self.vertices[name].coordinate for name in last.tries if name in self.vertices)
+        if starts := [place[-1] for place in targets if place[:-1] == parent and place[-1] <= number]:
+            return elders[max(starts) - 1 :]
+        return elders if last.coordinate == parent else [*self._below.get(last.coordinate, []), *elders]
 
 
 def _reached_directly(vertex: Vertex, last: Vertex | None, same_turn: bool) -> bool:
@@ -66,5 +79,5 @@ def _reached_directly(vertex: Vertex, last: Vertex | None, same_turn: bool) -> b
     if last is None:
         return False
     if same_turn:
-        return last.jump == vertex.name or (vertex.form and last.waits)
+        return vertex.name in (last.jump, *last.exits) or (vertex.form and last.waits)
     return vertex.form and vertex is last

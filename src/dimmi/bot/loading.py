@@ -1,22 +1,31 @@
 """Read a bot's folder. Every mistake is reported with its file and line."""
 
+import gc
 import hashlib
 import json
-from collections.abc import Iterable
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from dimmi.bot.bot import Bot
+from dimmi.bot import cache
+from dimmi.bot.bot import Bot, Origin
+from dimmi.bot.fields import PlacedError
 from dimmi.bot.mistakes import Mistake, find_mistakes
-from dimmi.bot.schema import BotFile, PlacedError
+from dimmi.bot.schema import BotFile
 from dimmi.bot.yaml_file import List, Map, place_of, read_yaml
 from dimmi.errors import DimmiError
 
 FORMAT = 1
 MAX_SHOWN = 20
 
+Model = TypeVar("Model", bound=BaseModel)
+
+_ENVIRONMENT = re.compile(r"(?<![\w.])env\.([A-Za-z_]\w*)")
 _EXPECTED = {
     "string_type": 'text. If the text holds ": " or starts with a bracket, put it in quotes',
     "tuple_type": 'a list, with "- " before each item',
@@ -38,26 +47,55 @@ def bot_file(source: str | Path) -> Path | None:
 
 def read_bot(source: str | Path) -> Bot:
     """The bot in a folder. None of its code runs."""
-    main = bot_file(source)
-    if main is None:
-        raise DimmiError(
-            f"{source}: not a bot, which is a folder with a bot.yml. `dimmi init DIR` writes one."
-        )
+    main, began = _main_file(source), time.time()
+    folder = main.resolve().parent
+    with _without_collections():
+        if kept := cache.cached(main):
+            return Bot(kept[0], kept[0].name or folder.name, kept[1], folder)
+        tree = read_tree(main)
+        file = validated(BotFile, tree, main)
+        actions, text = folder / "actions.py", json.dumps(tree)
+        content = text.encode() + (actions.read_bytes() if actions.is_file() else b"")
+        origin = Origin(hashlib.sha256(content).hexdigest()[:12], sorted(set(_ENVIRONMENT.findall(text))))
+        bot = Bot(file, file.name or folder.name, origin, folder)
+        if mistakes := list(find_mistakes(bot)):
+            raise _error(main, tree, mistakes)
+        cache.keep(main, bot, began)
+    return bot
+
+
+def read_tree(source: str | Path) -> Map:
+    """A bot's YAML with its included files, and the place of every value."""
+    main = _main_file(source)
     tree = read_yaml(main)
     if str(tree.get("format", FORMAT)).isdecimal() and int(tree.get("format", FORMAT)) > FORMAT:
         raise DimmiError(f"{main}: this bot has format {tree['format']}, which needs a newer dimmi.")
-    tree = _with_includes(tree, main)
+    return _with_includes(tree, main)
+
+
+def validated(model: type[Model], tree: Map, main: Path) -> Model:
     try:
-        file = BotFile.model_validate(tree)
+        return model.model_validate(tree)
     except ValidationError as error:
         raise _error(main, tree, map(_explain, error.errors())) from None
-    folder = main.resolve().parent
-    actions = folder / "actions.py"
-    content = json.dumps(tree).encode() + (actions.read_bytes() if actions.is_file() else b"")
-    bot = Bot(file, file.name or folder.name, hashlib.sha256(content).hexdigest()[:12], folder)
-    if mistakes := list(find_mistakes(bot)):
-        raise _error(main, tree, mistakes)
-    return bot
+
+
+def _main_file(source: str | Path) -> Path:
+    if main := bot_file(source):
+        return main
+    raise DimmiError(f"{source}: not a bot, which is a folder with a bot.yml. `dimmi init DIR` writes one.")
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Loading makes many objects and no garbage. Python's searches for some take half of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _with_includes(tree: Map, main: Path) -> Map:

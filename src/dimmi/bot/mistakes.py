@@ -1,12 +1,27 @@
 """Mistakes that span a bot's parts: names that lead nowhere, loops of jumps, broken examples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 import regex
 
-from dimmi.bot.bot import Bot, Coordinate, walk
-from dimmi.bot.examples import Path, example_lines
-from dimmi.bot.schema import FREE_TEXT, BotFile, Node
+from dimmi.bot.bot import Bot
+from dimmi.bot.examples import example_lines
+from dimmi.bot.fields import Part
+from dimmi.bot.parts import Path, parts_of
+from dimmi.bot.schema import (
+    FREE_TEXT,
+    RESERVED,
+    Act,
+    BotFile,
+    Case,
+    Choice,
+    Escalation,
+    Filling,
+    Node,
+    Question,
+    Saying,
+    Webhook,
+)
 from dimmi.errors import suggest
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import read_markup
@@ -20,25 +35,26 @@ def find_mistakes(bot: Bot) -> Iterator[Mistake]:
         yield ("dialog",), "the bot has no `dialog`. Add a node, such as `- say: Hello`."
     yield from _in_examples(file)
     yield from _in_entities(bot)
-    seen = set()
-    for place, node in walk(file.dialog):
-        if node.name in seen:
-            yield (*path_of(place), "name"), f'two nodes are named "{node.name}". Rename one.'
-        seen.add(node.name or object())
-    for name, vertex in bot.graph.vertices.items():
-        for path, what in _in_node(bot, name, bot.nodes[name]):
-            yield (*path_of(vertex.coordinate), *path), f'node "{name}" {what}'
-
-
-def path_of(place: Coordinate) -> Path:
-    steps = [step for number in place for step in ("then", number - 1)]
-    return ("dialog", *steps[1:])
+    intents = {*file.intents, *(intent.partition("/")[0] for intent in file.intents)}
+    for path, part in parts_of(file):
+        for step, what in _in_part(bot, intents, part):
+            yield (*path, *step), f"`{path[0] if path else step[0]}` {what}"
+    for name, node in bot.nodes.items():
+        if node.name not in (None, name):
+            yield (*bot.paths[name], "name"), f'two nodes are named "{node.name}". Rename one.'
+        for path, part in parts_of(node, bot.paths[name]):
+            for step, what in _in_part(bot, intents, part):
+                yield (*path, *step), f'node "{name}" {what}'
+        if loop := _loop(bot, name):
+            circle = " > ".join(loop)
+            yield (
+                (*bot.paths[name], "jump"),
+                f'node "{name}" jumps in a circle: {circle}. Remove one of these jumps.',
+            )
 
 
 def _in_examples(file: BotFile) -> Iterator[Mistake]:
-    taught = set()
-    for path, intent, language, line in example_lines(file):
-        taught.add(intent)
+    for path, _, language, line in example_lines(file):
         if language and language not in file.language:
             yield path[:-1], f'there are examples in "{language}". Add it to `language`.'
         if len(line) > MAX_TEXT:
@@ -47,9 +63,6 @@ def _in_examples(file: BotFile) -> Iterator[Mistake]:
             read_markup(line)
         except ValueError as error:
             yield path, str(error)
-    for intent in file.intents:
-        if intent not in taught:
-            yield ("intents", intent), f'intent "{intent}" has no examples. Write one on each line below it.'
 
 
 def _in_entities(bot: Bot) -> Iterator[Mistake]:
@@ -68,45 +81,99 @@ def _unknown(verb: str, name: str, known: Iterable[str]) -> str:
     return f'{verb} "{name}", which does not exist. {suggest(name, known)}'
 
 
-def _in_node(bot: Bot, name: str, node: Node) -> Iterator[Mistake]:
+def _in_part(bot: Bot, intents: Set[str], part: Part) -> Iterator[Mistake]:
     file = bot.file
-    offered = [*node.buttons, *(button for question in node.ask.values() for button in question.buttons)]
-    for key, intents in (("intent", node.intent), ("buttons", [button.intent for button in offered])):
-        for intent in intents:
-            if intent and intent not in file.intents:
-                yield (key,), _unknown("names the intent", intent, file.intents)
+    for key, name in _variables_set(part):
+        if name in RESERVED and name not in file.variables:
+            yield (
+                (key, name),
+                f'sets "{name}", which already has a meaning in conditions and replies. Choose another name, '
+                f'or list it under `variables` and read it as variables["{name}"].',
+            )
+    for key, intent in _intents_named(part):
+        if intent not in intents and "{" not in intent:
+            yield (key,), _unknown("names the intent", intent, file.intents)
+    if isinstance(part, Case | Escalation) and part.jump and part.jump not in bot.nodes:
+        yield ("jump",), _unknown("jumps to", part.jump, bot.nodes)
+    match part:
+        case Saying():
+            yield from _in_saying(file, part)
+        case Case():
+            yield from _in_case(part)
+            if isinstance(part, Node):
+                yield from _in_node(bot, part)
+        case Webhook(url=url) if not url.startswith(("http://", "https://", "${")) and part.enabled:
+            yield ("url",), f'has the address "{url[:80]}". Start it with https:// or http://.'
+        case Filling(slot=None) if "value" not in part.model_fields_set:
+            yield (), "has a rule that gives no value. Add `slot` or `value`."
+
+
+def _variables_set(part: Part) -> Iterator[tuple[str, str]]:
+    for key in part.model_fields_set & {"set", "ask", "fill"}:
+        yield from ((key, name) for name in getattr(part, key))
+    if isinstance(part, Act) and part.into:
+        yield "into", part.into
+
+
+def _intents_named(part: Part) -> Iterator[tuple[str, str]]:
+    match part:
+        case Node(intent=names) | Filling(intent=names):
+            yield from (("intent", name) for name in names)
+        case Choice(intent=str(name)):
+            yield "intent", name
+        case BotFile(requires=requires):
+            yield from (("requires", name) for name in requires)
+
+
+def _in_saying(file: BotFile, saying: Saying) -> Iterator[Mistake]:
+    if saying.use and "{" not in saying.use and saying.use not in file.responses:
+        yield ("use",), _unknown("uses the response", saying.use, file.responses)
+    for language in saying.languages:
+        if all(language.partition("-")[0] != known.partition("-")[0] for known in file.language):
+            yield (
+                (language,),
+                f'has a reply in "{language}". Add it to `language`, or put the text in quotes.',
+            )
+
+
+def _in_case(case: Case) -> Iterator[Mistake]:
+    if case.buttons and not (case.say or case.do):
+        yield ("buttons",), "has buttons and no reply to put them under. Add `say`."
+    if case.at != "reply" and not case.jump:
+        yield ("at",), "has `at` and no `jump`. Name the node to jump to."
+
+
+def _in_node(bot: Bot, node: Node) -> Iterator[Mistake]:
     for slot, question in node.ask.items():
-        if question.type in (None, FREE_TEXT):
-            continue
-        if question.type not in bot.entities.names:
-            yield (
-                ("ask", slot, "type"),
-                _unknown("asks for the type", question.type, [*bot.entities.names, FREE_TEXT]),
-            )
-        elif question.type != (other := bot.entities.types[slot]):
-            yield (
-                ("ask", slot, "type"),
-                f'asks for "{slot}" as {question.type}, which is {other} elsewhere. Rename one.',
-            )
+        yield from ((("ask", slot, *path), what) for path, what in _in_question(bot, slot, question))
     if node.fallback and node.intent:
         yield ("fallback",), "is a fallback and has an intent. Keep one of the two."
-    if node.buttons and not node.say:
-        yield ("buttons",), "has buttons and no reply to put them under. Add `say`."
-    if not node.wait and not node.then and not node.jump:
-        yield ("wait",), "does not wait, and has no children to go on to. Add `then`, or delete `wait`."
-    if node.jump and node.then:
-        yield ("jump",), "jumps away, so its `then` is never reached. Keep one of the two."
-    if node.jump and node.jump not in bot.nodes:
-        yield ("jump",), _unknown("jumps to", node.jump, bot.nodes)
-    elif loop := _loop(bot, name):
-        yield ("jump",), f"jumps in a circle: {' > '.join(loop)}. Remove one of these jumps."
+    for key in () if node.ask else ("intro", "confirm", "handlers"):
+        if getattr(node, key):
+            yield (key,), f"has `{key}`, which belongs to a form. Add `ask`."
+    for key in ("intent", "ask", "set", "do", "say", "cases", "jump") if node.folder else ():
+        if getattr(node, key):
+            yield (key,), f"is a folder, which never fires. Move `{key}` to a node inside it."
+
+
+def _in_question(bot: Bot, slot: str, question: Question) -> Iterator[Mistake]:
+    if question.required and not question.model_fields_set & {"prompt", "default"}:
+        yield (), f'cannot ask for "{slot}": `prompt` is missing. Add one, or `required: false`.'
+    if question.type in (None, FREE_TEXT):
+        return
+    if question.type not in bot.entities.names:
+        yield ("type",), _unknown("asks for the type", question.type, [*bot.entities.names, FREE_TEXT])
+    elif question.type != (other := bot.entities.types[slot]) and not question.keep:
+        yield ("type",), f'asks for "{slot}" as {question.type}, which is {other} elsewhere. Rename one.'
 
 
 def _loop(bot: Bot, start: str) -> list[str] | None:
-    """The jumps that lead back to a node with no form on the way, which would stop to ask."""
+    """The jumps that lead back to a node with nothing on the way that could stop or turn aside."""
     trail = {start: None}
     node: Node | None = bot.nodes[start]
-    while node and node.jump and not node.ask:
+    while (
+        node and node.jump and node.at == "reply" and not (node.ask or node.cases or node.do or node.disabled)
+    ):
         if node.jump in trail:
             return [*trail, start] if node.jump == start else None
         trail[node.jump] = None

@@ -41,6 +41,9 @@ class ExpressionError(ValueError):
 @dataclass(slots=True)
 class Run:
     chance: random.Random
+    scope: Mapping[str, Any]
+    shield: Mapping[int, int] | None = None
+    """Replaces signs in each printed value, to keep them apart from the template's own."""
     rounds: int = 0
 
 
@@ -60,6 +63,12 @@ def shown(value: Any) -> str:
     return "" if value is None else str(value)
 
 
+@jinja2.pass_context  # Otherwise Jinja calls it on constants while it compiles.
+def _printed(_: Context, value: Any) -> str:
+    shield = current_run.get().shield
+    return shown(value).translate(shield) if shield else shown(value)
+
+
 def _join(items: Any, between: str = ", ") -> str:
     parts = [shown(item) for item in items or ()]
     bound(sum(map(len, parts)) + len(parts) * len(between))
@@ -70,7 +79,7 @@ def _replace(text: Any, old: str, new: str) -> str:
     return _join(shown(text).split(old), new)
 
 
-def _number(value: Any) -> Any:
+def as_number(value: Any) -> Any:
     """Slots are often text: "4" counts as 4 wherever a number is needed."""
     if isinstance(value, str) and (digits := _NUMBER.fullmatch(value)):
         return float(value) if digits[1] else int(value)
@@ -79,20 +88,20 @@ def _number(value: Any) -> Any:
 
 def _converter(kind: type[float]) -> Callable[[Any], float | None]:
     """What is not a number is unset: a user's "lots" must not end the turn in an error."""
-    return lambda value: kind(number) if isinstance(number := _number(value), int | float) else None
+    return lambda value: kind(number) if isinstance(number := as_number(value), int | float) else None
 
 
-def _compare(left: Any, sign: str, right: Any) -> bool:
+def compare(left: Any, sign: str, right: Any) -> bool:
     if sign in ("in", "notin"):
         among = right if isinstance(right, list | tuple | dict) else None
         found = (
-            any(_compare(left, "eq", item) for item in among)
+            any(compare(left, "eq", item) for item in among)
             if among is not None
             else (left is not None and right is not None and shown(left) in shown(right))
         )
         return found == (sign == "in")
     if sign in _ORDERS or isinstance(left, int | float) or isinstance(right, int | float):
-        left, right = _number(left), _number(right)
+        left, right = as_number(left), as_number(right)
     if sign in _ORDERS:
         comparable = (
             left is not None and right is not None and isinstance(left, str) == isinstance(right, str)
@@ -117,7 +126,7 @@ def _passing_none(name: str, function: Callable[..., Any]) -> Callable[..., Any]
         if value is None:
             return 0 if name == "length" else None
         result = context.call(
-            function, _number(value) if name in ("abs", "round") else value, *arguments, **named
+            function, as_number(value) if name in ("abs", "round") else value, *arguments, **named
         )
         return (
             None
@@ -140,7 +149,7 @@ class _Language(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(_OPERATORS)
 
     def __init__(self) -> None:
-        super().__init__(finalize=shown, optimized=False)
+        super().__init__(finalize=_printed, optimized=False)
         self.globals.clear()
         self.filters = {name: _passing_none(name, self.filters[name]) for name in _FILTERS.split()} | {
             "default": lambda value, other="": other if value is None else value,
@@ -150,7 +159,7 @@ class _Language(ImmutableSandboxedEnvironment):
             "join": _join,
             "replace": _replace,
             "random": lambda items: current_run.get().chance.choice(items) if items else None,
-            "_compare": _compare,
+            "_compare": compare,
             "_rounds": _rounds,
         }
         self.tests = {name: self.tests[name] for name in ("none", "number", "string", "true", "false")} | {
@@ -174,7 +183,7 @@ class _Language(ImmutableSandboxedEnvironment):
             joined = (left or []) + (right or [])
             bound(len(joined))
             return joined
-        sides = [0 if side is None else _number(side) for side in (left, right)]
+        sides = [0 if side is None else as_number(side) for side in (left, right)]
         if not all(isinstance(side, int | float) for side in sides):
             raise ExpressionError(f'"{operator}" needs numbers. Join texts with "~".')
         if abs(result := _OPERATORS[operator](*sides)) > 1e30:

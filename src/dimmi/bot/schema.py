@@ -1,209 +1,330 @@
-"""What `bot.yml` may say. Every scalar arrives as text and is typed here."""
+"""What `bot.yml` may say."""
 
-import json
+# ruff: noqa: RUF012 (pydantic copies each default)
+
 import re
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from dimmi.bot import expressions
-from dimmi.bot.yaml_file import Cut, Folded, Unquoted
-from dimmi.errors import suggest
+from dimmi.bot.fields import (
+    Condition,
+    Data,
+    Examples,
+    Name,
+    Names,
+    Part,
+    Synonyms,
+    Template,
+    Text,
+    Translated,
+    Value,
+    Values,
+    keyed,
+    listed,
+    literal,
+    short_for,
+    time_zone_name,
+)
 from dimmi.nlu.data import Effort
 from dimmi.nlu.languages import Language
 
 RESERVED = (
-    "confidence",
-    "entities",
-    "intent",
-    "message",
-    "now",
-    "slots",
-    "text",
-    "variables",
-    *expressions.FUNCTIONS,
+    *("confidence", "contexts", "entities", "env", "form", "intent"),
+    *("last_action", "message", "now", "slots", "text", "variables"),
 )
-"""Names that expressions already use, and so no variable may."""
+"""Names that expressions already use. A variable of such a name is read as `variables["text"]`."""
 FREE_TEXT = "text"
 """The type of a question that takes the whole message."""
 
+Repair = Literal["cancel", "correct", "digress", "let_go", "clarify", "repeat", "restart", "escalate"]
+Seconds = Annotated[float, Field(gt=0, le=300)]
 
-def _whole(text: Any) -> Any:
-    if isinstance(text, Cut):
-        raise ValueError(
-            f'YAML cuts this text at " #", which leaves "{text}". Put it in quotes. '
-            'For a comment, leave two spaces before the "#" and one after it.'
-        )
-    return text
+_LANGUAGE_KEY = re.compile(r"(?!say$|use$)[a-z]{2,3}([-_]\w{2,8})?")
 
 
-def _typed(value: Any) -> Any:
-    """Unquoted `true`, `false`, `null` and numbers get their type, unless that would change their spelling."""
-    if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if isinstance(value, Unquoted) and re.fullmatch(
-        r"(?i)true|false|null|-?(0|[1-9]\d{0,14})(\.\d+)?", value
-    ):
-        literal = json.loads(value.lower())
-        if json.dumps(literal) == value.lower():
-            return literal
-    return None if value is None else expressions.check(str(_whole(value)))
+def _saying(value: Any) -> Any:
+    """A text, a list of replies and a mapping by language are each short for a reply with that key."""
+    if not isinstance(value, dict):
+        return {"say" if isinstance(value, list | tuple) else "text": value}
+    if len(value) == 1 and not re.fullmatch("[a-z][\\w-]*", key := next(iter(value))):
+        raise ValueError(f'YAML reads "{key}: " as a key. Put the whole text in quotes.')
+    return {"languages": value} if value and all(map(_LANGUAGE_KEY.fullmatch, value)) else value
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else () if value is None else [value]
+def _repairs(value: Any) -> Any:
+    switch = literal(value)
+    return listed(value) if not isinstance(switch, bool) else get_args(Repair) if switch else ()
 
 
-def _lines(examples: Any) -> Any:
-    if isinstance(examples, Folded):
-        raise ValueError('YAML joins these lines into one. Put "|" after the colon to keep them apart.')
-    return _whole(examples).split("\n") if isinstance(examples, str) else _listed(examples)
-
-
-def _condition(source: Any) -> Any:
-    """A comment may follow a condition closely. Only one that it leaves broken was meant as text."""
-    try:
-        return expressions.check(source, condition=True) if isinstance(source, str) else source
-    except ValueError:
-        _whole(source)
-        raise
-
-
-def _short_for(key: str) -> Callable[[Any], Any]:
-    return lambda value: value if isinstance(value, dict) else {key: value}
-
-
-def _keyed(values: Any) -> Any:
-    """A list or a block of values is short for values without synonyms."""
-    if isinstance(values, dict):
-        return values
-    listed = [_whole(value) for value in _lines(values)]
-    return (
-        {value.strip(): () for value in listed if value.strip()}
-        if all(isinstance(v, str) for v in listed)
-        else values
-    )
-
-
-def _variable(name: str) -> str:
-    if name in RESERVED:
-        raise ValueError(f'"{name}" already has a meaning in conditions and replies. Choose another name.')
-    return name
-
-
-def time_zone_name(name: str) -> str:
-    try:
-        return ZoneInfo(name).key
-    except (KeyError, ValueError, TypeError, OSError):
-        raise ValueError(f'"{name[:60]}" is not a time zone. Write one such as Europe/Rome or UTC.') from None
-
-
-Name = Annotated[str, Field(min_length=1)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
-Text = Annotated[str, BeforeValidator(_whole)]
-Template = Annotated[Text, AfterValidator(expressions.check)]
-Templates = Annotated[tuple[Template, ...], BeforeValidator(_listed)]
-Condition = Annotated[Name, BeforeValidator(_condition)]
-Variable = Annotated[Name, AfterValidator(_variable)]
-Values = dict[Variable, Annotated[Any, BeforeValidator(_typed)]]
-Lines = Annotated[tuple[Text, ...], BeforeValidator(_lines)]
-Examples = Annotated[dict[Literal[""] | Language, Lines], BeforeValidator(_short_for(""))]
-"""Lines by language. The key "" is the bot's first language."""
-Synonyms = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
-
-
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        for key, value in given.items():
-            if key not in cls.model_fields:
-                comma = (
-                    value is None and "If it is the rest of a text after a comma, put that text in quotes."
-                )
-                raise PlacedError(
-                    (key,), f'"{key}" is not a key here. {comma or suggest(key.lower(), cls.model_fields)}'
-                )
-        return {key: value for key, value in given.items() if value is not None}
-
-
-class PlacedError(ValueError):
-    """A mistake at a path below the part that is being validated."""
-
-    def __init__(self, path: tuple[str | int, ...], message: str) -> None:
-        super().__init__(message)
-        self.path = path
-
-
-class Choice(_Part):
+class Choice(Part):
     """A button. Pressing it, or typing its label, says the label and does what the other fields name."""
 
-    label: Template
+    label: Translated
+    """What the user sees."""
     value: Template | None = None
-    intent: Name | None = None
+    """What a client sends back, and the answer to a form's question."""
+    text: Template | None = None
+    """The words that are understood in place of the label."""
+    intent: Template | None = None
+    """The message's intent, whatever the model says."""
+    slots: Values = {}
+    """The message's slots, whatever the model says."""
     set: Values = {}
+    """Variables to set."""
+    url: Template | None = None
+    """Makes the button a link, which sends no message."""
 
 
 Choices = Annotated[
-    tuple[Annotated[Choice, BeforeValidator(_short_for("label"))], ...], BeforeValidator(_listed)
+    tuple[Annotated[Choice, BeforeValidator(short_for("label"))], ...], BeforeValidator(listed)
 ]
+Sayings = Annotated[tuple[Annotated["Saying", BeforeValidator(_saying)], ...], BeforeValidator(listed)]
 
 
-class Question(_Part):
-    prompt: Template
-    type: Name | None = None
+class Saying(Part):
+    """A reply, or a way to choose among replies."""
+
+    when: Condition | None = None
+    """It is said only if this holds."""
+    text: Template | None = None
+    image: Template | None = None
+    """The URL of a picture. `text` is its caption."""
+    location: bool = False
+    """Asks the client to offer to share the user's location."""
+    pause: Seconds | None = None
+    """Seconds that the client waits before this reply."""
+    payload: Value = None
+    """Your own JSON for the client."""
+    handoff: Value = None
+    """Tells a help desk to take over: `true`, a reason, or a mapping."""
+    say: Sayings = ()
+    """Several replies that count as one."""
+    random: Sayings = ()
+    """One of these, by chance."""
+    cycle: Sayings = ()
+    """One of these, the next each time."""
+    languages: dict[Language, Sayings] = {}
+    """Replies by language."""
+    use: Template | None = None
+    """The name of one of the bot's `responses`."""
     buttons: Choices = ()
+
+
+class Act(Part):
+    """A call of a function in actions.py or of a webhook, or the saying of one of the bot's `responses`."""
+
+    action: Name
+    send: Values = {}
+    """The call's arguments."""
+    into: Name | None = None
+    """The variable that takes the whole result."""
+    optional: bool = False
+    """Whether the turn goes on if the action fails."""
+    backup: Sayings = ()
+    """Said if the action fails or gives no reply. It makes the action optional."""
+
+
+class Case(Part):
+    """What a node does. In a list of cases, the first whose `when` holds is the one that runs."""
+
+    when: Condition | None = None
+    set: Values = {}
+    """Variables to set, in order."""
+    contexts: dict[Name, Annotated[int, Field(ge=0)]] = {}
+    """Flags that last for so many messages. 0 ends one."""
+    do: Annotated[
+        tuple[Annotated[Act, BeforeValidator(short_for("action"))], ...], BeforeValidator(listed)
+    ] = ()
+    """Actions to call, in order."""
+    say: Sayings = ()
+    buttons: Choices = ()
+    """Buttons under the last reply."""
+    suggest: Annotated[int, Field(ge=0, le=10)] = 0
+    """Adds buttons for so many of the nearest requests."""
+    cases: tuple["Case", ...] = ()
+    """The first of these whose `when` holds runs next."""
+    next: Literal["ask_again", "skip", "finish", "cancel", "wait"] | None = None
+    """What the open form does."""
+    forget: bool = False
+    """Drops whatever a digression was to return to."""
+    restart: bool = False
+    """Forgets the whole conversation."""
+    jump: Name | None = None
+    """The node to go on with."""
+    at: Literal["reply", "condition", "input"] = "reply"
+    """Whether the jump fires its node, tries it and its later siblings, or does so with the next message."""
+
+
+class Question(Part):
+    prompt: Sayings = ()
+    retry: Sayings = ()
+    """Said in place of the prompt after a message that was no answer."""
+    type: Name | None = None
+    """An entity, or `text` for the whole message."""
+    buttons: Choices = ()
+    when: Condition | None = None
+    """The question counts only while this holds."""
+    required: bool = True
+    """`false` takes an answer if one is given, and never asks."""
+    default: Value = None
+    """The answer, in place of asking."""
     keep: bool = False
     """Whether a later form takes this answer instead of asking again."""
+    many: bool = False
+    """Takes every value in the message, as a list."""
+    eager: bool = False
+    """Takes a value of its type before it is asked, although another question has that type."""
+    accept: Condition | None = None
+    """A message answers the question if this holds, in place of `type`."""
+    value: Value = None
+    """The answer when `accept` holds."""
+    valid: Condition | None = None
+    """An answer is refused unless this holds."""
+    invalid: Sayings = ()
+    """Said when an answer is refused."""
+    found: tuple[Case, ...] = ()
+    """Cases for a message that answers."""
+    missed: tuple[Case, ...] = ()
+    """Cases for a message that does not."""
 
 
-class Node(_Part):
+Leaving = Literal["any", "returning", "no_return", "never"]
+
+
+class Node(Case):
     name: Name | None = None
+    """For jumps and logs."""
+    id: Name | None = None
+    """What older logs call the node."""
+    label: Translated = {}
+    """The node's button when the bot asks what was meant."""
     intent: Names = ()
-    when: Condition | None = None
     fallback: bool = False
-    ask: dict[Variable, Annotated[Question, BeforeValidator(_short_for("prompt"))]] = {}
-    set: Values = {}
-    do: Name | None = None
-    say: Templates = ()
-    buttons: Choices = ()
+    """Logs the turn as not understood."""
+    folder: bool = False
+    """Only groups the nodes in `then`, which are tried as if they stood in its place."""
+    disabled: bool = False
+    ask: dict[Name, Annotated[Question, BeforeValidator(short_for("prompt"))]] = {}
+    """A form: the variables that the node needs."""
+    intro: Sayings = ()
+    """Said in place of the first prompt if the form starts empty."""
+    confirm: Sayings = ()
+    """A question of yes or no, once the form has its answers."""
+    handlers: tuple[Case, ...] = ()
+    """Cases for any message while the form is open."""
+    digress_in: Literal["stays", "returns", "never"] | None = None
+    """Whether the conversation goes back to what this top-level node interrupts."""
+    digress_out: Leaving = "any"
+    """Which top-level nodes may interrupt while the children wait."""
+    digress_form: Leaving | None = None
+    """Which top-level nodes may interrupt the form."""
+    record: str | None = None
+    """The one action that the node counts as in the history."""
+    aside: bool = False
+    """Hides the turn from `after`."""
     wait: bool = True
-    jump: Name | None = None
+    """`false` tries the children on this message instead of the next."""
     then: tuple["Node", ...] = ()
+    """The node's children."""
 
 
-class Wording(_Part):
+class Filling(Part):
+    """A way for a variable to get its value from any message."""
+
+    intent: Names = ()
+    not_intent: Names = ()
+    when: Condition | None = None
+    slot: Name | None = None
+    """The slot, or else the entity, whose last value is taken."""
+    many: bool = False
+    value: Value = None
+
+
+class Webhook(Part):
+    """An action on another server. `${NAME}` in `url`, `headers` and `body` is an environment variable."""
+
+    url: Text
+    enabled: bool = True
+    protocol: Literal["dimmi", "plain", "rasa", "dialogflow"] = "dimmi"
+    actions: Names = ()
+    """The names in `do` that it serves, besides its own."""
+    headers: dict[Name, Text] = {}
+    body: dict[Name, Data] = {}
+    """Fields that are added to every request."""
+    timeout: Seconds | None = None
+    options: dict[Name, Data] = {}
+    """Settings of the protocol."""
+
+
+class Escalation(Part):
+    after: Annotated[int, Field(ge=1)] = 3
+    """Fallbacks in a row."""
+    jump: Name | None = None
+    """The node that takes over, in place of the built-in hand-off."""
+
+
+class Idle(Part):
+    minutes: Annotated[float, Field(gt=0)]
+    """A conversation starts afresh after this long without a message."""
+    carry_over: Names = ()
+    """The variables that outlive it. `all` is every one."""
+
+
+class Wording(Part):
     """What the engine says by itself."""
 
-    not_understood: Template | None = None
-    error: Template | None = None
-    cancelled: Template | None = None
+    not_understood: Sayings | None = None
+    error: Sayings | None = None
+    cancelled: Sayings | None = None
+    invalid: Sayings | None = None
+    change: Sayings | None = None
+    redo: Sayings | None = None
+    clarify: Sayings | None = None
+    rephrase: Sayings | None = None
+    restarted: Sayings | None = None
+    escalated: Sayings | None = None
+    automated: Sayings | None = None
+    yes: Translated | None = None
+    no: Translated | None = None
+    neither: Translated | None = None
 
 
-class BotFile(_Part):
+class BotFile(Part):
     format: Annotated[int, Field(ge=1)] = 1
     name: Annotated[str, Field(pattern=r"^[^/\x00-\x1f]{1,100}$")] | None = None
-    language: Annotated[tuple[Language, ...], BeforeValidator(_listed), Field(min_length=1)] = ("en",)
+    language: Annotated[tuple[Language, ...], BeforeValidator(listed), Field(min_length=1)] = ("en",)
     time_zone: Annotated[str, AfterValidator(time_zone_name)] = "UTC"
     encoder: Name | None = None
     effort: Effort = "fast"
-    network: Annotated[dict[str, str], BeforeValidator(_short_for("kind"))] | None = None
-    action_timeout: Annotated[float, Field(gt=0, le=300)] = 10
+    network: Annotated[dict[str, str], BeforeValidator(short_for("kind"))] | None = None
+    repair: Annotated[tuple[Repair, ...], BeforeValidator(_repairs)] = get_args(Repair)
+    """What the engine handles by itself: `true`, `false`, or a list."""
+    disclose: bool = True
+    """Whether the bot says that it is automated, at the start and when asked."""
+    opening: bool = False
+    """Whether a conversation starts by walking the dialog with an empty message."""
+    dead_end: Literal["top", "stop"] = "top"
+    """What follows when no node accepts after `wait: false` or a jump to a condition."""
+    escalation: Escalation = Escalation()
+    idle: Annotated[Idle, BeforeValidator(short_for("minutes"))] | None = None
+    history: Annotated[int, Field(ge=0, le=200)] = 0
+    """How many past events a conversation keeps for `after` and for actions."""
+    action_timeout: Seconds = 10
+    webhooks: dict[Name, Annotated[Webhook, BeforeValidator(short_for("url"))]] = {}
     include: Names = ()
     intents: dict[Name, Examples] = {}
+    requires: dict[Name, Names] = {}
+    """The contexts without which an intent is not heard."""
     out_of_scope: Examples = {}
-    entities: dict[Name, Annotated[dict[Name, Synonyms], BeforeValidator(_keyed)]] = {}
+    entities: dict[Name, Annotated[dict[Name, Synonyms], BeforeValidator(keyed)]] = {}
     patterns: dict[Name, Text] = {}
     slots: dict[Name, Name] = {}
     variables: Values = {}
-    welcome: Templates = ()
+    fill: dict[Name, Annotated[tuple[Filling, ...], BeforeValidator(listed)]] = {}
+    """Variables that any message may set."""
+    responses: dict[Name, Sayings] = {}
+    """Replies by name, for `use` and `do`."""
+    welcome: Sayings = ()
     wording: Wording = Wording()
     dialog: tuple[Node, ...] = ()

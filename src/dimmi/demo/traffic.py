@@ -37,7 +37,8 @@ _ANSWERS: Mapping[str | None, Sequence[str]] = {
 def simulate(runtime: Runtime, bot: Bot, conversations: int, trouble: float) -> None:
     """Hold conversations spread over the last days. In a share `trouble`, the user wants what the bot lacks."""
     chance, examples = random.Random(bot.name), dataset_of(bot).examples
-    openings = [e.text for e in examples if any(bot.nodes[n].intent for n in bot.candidates(None, e.intent))]
+    requests = {intent for name in bot.children[None] for intent in bot.nodes[name].intent}
+    openings = [example.text for example in examples if example.intent in requests]
     for number in range(conversations):
         script = chance.sample(openings, chance.choice((1, 1, 2, 3)))
         if chance.random() < trouble:
@@ -67,7 +68,7 @@ def _answer(bot: Bot, turn: Turn, chance: random.Random) -> str | None:
     if last.buttons:
         return chance.choice(last.buttons).label
     for slot, question in bot.nodes[turn.nodes[-1]].ask.items():
-        if question.prompt == last.text:
+        if any(saying.text == last.text for saying in question.prompt):
             marked = [str(s.value) for e in dataset_of(bot).examples for s in e.slots if s.slot == slot]
             return chance.choice(_ANSWERS.get(bot.entities.type_of(slot)) or marked or _ANSWERS[None])
     return (

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from dimmi.bot.expressions import as_data
-from dimmi.bot.schema import Variable, time_zone_name
+from dimmi.bot.fields import Name, time_zone_name
+from dimmi.dialogue.history import Event
 from dimmi.nlu.data import MAX_TEXT, Context, Understanding
 from dimmi.nlu.languages import Language
-from dimmi.turn import Outcome, Reply
+from dimmi.turn import Acted, Outcome, Reply
 
 # PostgreSQL cannot store the character NUL.
 Id = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$", coerce_numbers_to_str=True)]
-Said = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: text.replace("\0", "\ufffd"))]
+Words = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: text.replace("\0", "\ufffd"))]
 
 
 class Location(BaseModel):
@@ -30,15 +31,15 @@ class Message(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     conversation: Id
-    text: Said | None = None
-    button: Said | None = None
+    text: Words | None = None
+    button: Words | None = None
     location: Location | None = None
     id: Id | None = None
     """A message that is sent again with the same id gets its first answer."""
     user: Id | None = None
     time_zone: Annotated[str, AfterValidator(time_zone_name)] | None = None
     language: Language | None = None
-    variables: Annotated[dict[Variable, Any], AfterValidator(as_data)] | None = None
+    variables: Annotated[dict[Name, Any], AfterValidator(as_data)] | None = None
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
@@ -55,19 +56,37 @@ class Offer:
     value: str
     intent: str | None = None
     set: Mapping[str, Any] = field(default_factory=dict)
+    text: str | None = None
+    """The words to understand, if not the label."""
+    slots: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """A node that is collecting its answers."""
+    """One run of a node's questions. The answers themselves are variables."""
 
     node: str
     asking: str = ""
-    values: Mapping[str, Any] = field(default_factory=dict)
+    stage: Literal["asking", "confirming", "changing"] = "asking"
+    answered: tuple[str, ...] = ()
+    """The latest last."""
+    skipped: tuple[str, ...] = ()
+    before: Mapping[str, Any] = field(default_factory=dict)
+    """What cancelling puts back."""
     misses: int = 0
     """Messages in a row that did not answer the question."""
     interrupted: bool = False
     """Whether the question has been asked again after another request, which happens once."""
+    acted: bool = False
+    """Whether an action has run on the answers, so that a correction cannot simply take it back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """What a digression returns to: a form, or else a node whose children wait."""
+
+    node: str
+    form: Form | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +94,33 @@ class State:
     """All that a conversation remembers. Its size does not grow with the number of turns."""
 
     started: bool = False
+    turns: int = 0
     at: str | None = None
     """The node whose children wait for the next message."""
+    resume: bool = False
+    """Whether it is `at` itself and its later siblings that wait."""
     form: Form | None = None
+    paused: tuple[Paused, ...] = ()
+    completed: Form | None = None
+    """The form that the last message completed. Its `before` undoes what followed."""
     variables: Mapping[str, Any] = field(default_factory=dict)
     spent: tuple[str, ...] = ()
     """Variables that answered a finished form, which the next form asks for afresh."""
+    hosted: tuple[str, ...] = ()
+    """Variables that the host application sent, which outlive starting over."""
+    contexts: Mapping[str, int] = field(default_factory=dict)
+    """How many more messages each lasts for."""
     offers: tuple[Offer, ...] = ()
+    said: tuple[Reply, ...] = ()
+    """The last replies, to say again."""
+    cycles: Mapping[str, int] = field(default_factory=dict)
+    events: tuple[Event, ...] = ()
+    fallbacks: int = 0
+    """In a row."""
     context: Context = field(default_factory=Context)
     time_zone: str | None = None
+    time: float | None = None
+    """Of the last message, in a bot whose conversations expire."""
 
     def pressed(self, message: Message) -> Offer | None:
         """The offered button that a message presses, or whose label it types."""
@@ -94,8 +131,10 @@ class State:
 
     def words(self, message: Message) -> str:
         """The text of a message. A button that is no longer offered is only its words."""
-        offer = self.pressed(message) if message.button is not None else None
-        return offer.label if offer else message.text or message.button or ""
+        offer = self.pressed(message)
+        if offer and (offer.text or message.button is not None):
+            return (offer.text or offer.label)[:MAX_TEXT]
+        return message.text or message.button or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +145,60 @@ class Pending:
     variables: Mapping[str, Any]
     slots: Mapping[str, Any]
     intent: str | None
+    node: str
+    arguments: Mapping[str, Any]
+    text: str
+    heard: Understanding
+    events: tuple[Event, ...]
+    contexts: Mapping[str, int]
+    asking: str | None
+    backup: tuple[Reply, ...]
+    """What the bot says if the action gives no reply."""
+    corrected: Mapping[str, Any]
+    """The answers that a correction replaced, if the action has already run with them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """An action's reply: one of its own, or the bot's response `use` with `values` for its templates."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    reply: Reply | None = None
+    offers: tuple[Offer, ...] = ()
+    use: str | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+def as_said(said: "str | Reply | Said") -> Said:
+    if isinstance(said, Said):
+        return said
+    reply = Reply(said) if isinstance(said, str) else said
+    return Said(reply, tuple(Offer(button.label, button.value) for button in reply.buttons if not button.url))
+
+
+Next = Literal["ask_again", "skip", "finish", "cancel", "wait"]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What an action does to the conversation. Nothing in it is a template."""
+
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    replies: tuple[str | Reply | Said, ...] = ()
+    contexts: Mapping[str, int] = field(default_factory=dict)
+    jump: str | None = None
+    """A node to go on with, or else an action to end the turn with. "" just ends it."""
+    next: Next | None = None
+    restart: bool = False
+    aside: bool = False
+    handoff: bool = False
+    value: Any = None
+    """What `into` takes, if not `variables`."""
+
+
+Returned = Result | Mapping[str, Any] | None
+"""An action's result, only the variables that it sets, or None if it failed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +210,7 @@ class Finished:
     heard: Understanding
     """The understanding that was acted on, which a button may have overruled."""
     error: str | None = None
-
-
-Result = Mapping[str, Any] | None
-"""The variables that an action sets, or None if it failed."""
+    actions: tuple[str, ...] = ()
+    """As the history has them: responses count, and a node's `record` stands for its own."""
+    calls: tuple[Acted, ...] = ()
+    """The functions and webhooks that were called."""

@@ -9,36 +9,45 @@ import symtable
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from dimmi.bot.bot import Bot
 from dimmi.bot.expressions import as_data
-from dimmi.dialogue.state import Message, Result
+from dimmi.dialogue.state import Message, Pending, Result, as_said
 from dimmi.errors import DimmiError
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """What an action gets. It returns a dict of the variables to set, or nothing."""
+RESULT = TypeAdapter(Result)
 
-    variables: Mapping[str, Any]
-    slots: Mapping[str, Any]
-    intent: str | None
+
+@dataclass(frozen=True, slots=True)
+class Call(Pending):
+    """What an action gets. It returns a dict of the variables to set, a `Result`, or nothing."""
+
     message: Message
     now: datetime
     key: str
     """The same when a crash makes the call happen again. Pass it on as an idempotency key."""
 
 
-Action = Callable[[Call], Any]
+@dataclass(frozen=True, slots=True)
+class Action:
+    run: Callable[[Call], Any]
+    seconds: float
+
+
+class ActionError(Exception):
+    """A failure whose message says it all, without a traceback."""
 
 
 def check_actions(bot: Bot) -> None:
@@ -55,7 +64,7 @@ def check_actions(bot: Bot) -> None:
 
 def load_actions(bot: Bot) -> dict[str, Action]:
     """The functions that the bot's nodes name. This runs the bot's actions.py."""
-    wanted, path = {node.do for node in bot.nodes.values() if node.do}, _file_of(bot)
+    wanted, path = _functions_wanted(bot), _file_of(bot)
     if not wanted:
         return {}
     if not path.is_file():  # A sketch can be tried before its code is written.
@@ -68,20 +77,26 @@ def load_actions(bot: Bot) -> dict[str, Action]:
             inspect.signature(functions[name]).bind(None)
         except TypeError:
             raise DimmiError(f"{path}: an action takes one argument. Write `def {name}(call):`.") from None
-    return {name: functions[name] for name in wanted}
+    return {name: Action(functions[name], bot.file.action_timeout) for name in wanted}
 
 
 def _file_of(bot: Bot) -> Path:
     return (bot.folder or Path()) / "actions.py"
 
 
+def _functions_wanted(bot: Bot) -> dict[str, str]:
+    served = {action for name, webhook in bot.file.webhooks.items() for action in (name, *webhook.actions)}
+    return {action: node for action, node in bot.actions.items() if action not in served}
+
+
 def _require(bot: Bot, defined: Collection[str]) -> None:
-    for name, node in bot.nodes.items():
-        if node.do and node.do not in defined:
-            close = "".join(f' Did you mean "{other}"?' for other in get_close_matches(node.do, defined, n=1))
+    for action, node in _functions_wanted(bot).items():
+        if action not in defined:
+            others = [*defined, *bot.file.responses, *bot.file.webhooks]
+            close = "".join(f' Did you mean "{other}"?' for other in get_close_matches(action, others, n=1))
             raise DimmiError(
-                f'{_file_of(bot)}: node "{name}" does "{node.do}", and there is no such function. '
-                f"Add `def {node.do}(call):`.{close}"
+                f'{_file_of(bot)}: node "{node}" does "{action}", and there is no such function. '
+                f"Add `def {action}(call):`.{close}"
             )
 
 
@@ -111,13 +126,13 @@ def _failure(path: Path, error: BaseException) -> DimmiError:
     return DimmiError(f"{path}:{line}: {type(error).__name__}: {error}{hint}")
 
 
-def call_action(name: str, action: Action, call: Call, seconds: float) -> Result:
-    """The variables that the action sets, or None, with the reason logged, if it fails or takes too long."""
+def call_action(name: str, action: Action, call: Call) -> Result | None:
+    """What the action does, or None, with the reason logged, if it fails or takes too long."""
     outcome: Future[Any] = Future()
 
     def run() -> None:
         try:
-            result = action(call)
+            result = action.run(call)
             outcome.set_result(asyncio.run(result) if inspect.iscoroutine(result) else result)
         except BaseException as error:  # Also sys.exit(), which must not leave the turn waiting.
             outcome.set_exception(RuntimeError(error) if not isinstance(error, Exception) else error)
@@ -125,16 +140,28 @@ def call_action(name: str, action: Action, call: Call, seconds: float) -> Result
     # Python cannot stop a thread. A daemon that hangs holds up neither the turn nor the process's exit.
     thread = threading.Thread(target=run, name=f"action {name}", daemon=True)
     thread.start()
-    thread.join(seconds)
+    thread.join(action.seconds)
     if not outcome.done():
-        log.error('The action "%s" took more than %g s. `action_timeout` sets this limit.', name, seconds)
+        log.error(
+            'The action "%s" took more than %g s. `action_timeout` sets this limit.', name, action.seconds
+        )
         return None
     try:
-        result = outcome.result()
-        if result is not None and not isinstance(result, dict):
-            raise TypeError(f"an action returns a dict of variables or None, not {type(result).__name__}")
-        variables: dict[str, Any] = as_data(result or {})
+        return _stored_form(outcome.result())
+    except ActionError as error:
+        log.error('The action "%s" failed: %s.', name, error)
     except Exception:
         log.exception('The action "%s" failed.', name)
-        return None
-    return variables
+    return None
+
+
+def _stored_form(result: Any) -> Result:
+    """As the database would give it back, so that a turn is the same whether or not a crash came between."""
+    if result is None or isinstance(result, dict):
+        return Result(as_data(result or {}))
+    if not isinstance(result, Result):
+        raise TypeError(
+            f"an action returns a dict of variables, a Result or None, not {type(result).__name__}"
+        )
+    replies = [result.replies] if isinstance(result.replies, str) else result.replies
+    return RESULT.validate_python(as_data(replace(result, replies=tuple(map(as_said, replies)))))

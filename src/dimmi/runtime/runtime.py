@@ -2,10 +2,11 @@
 
 import copy
 import logging
+import os
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -19,13 +20,14 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.loading import read_bot
 from dimmi.dialogue.engine import advance, welcome
 from dimmi.dialogue.hearing import hear
+from dimmi.dialogue.session import refreshed
 from dimmi.dialogue.state import Finished, Message, Pending, Result, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.model import Model
-from dimmi.runtime.actions import Action, Call, call_action, load_actions
+from dimmi.runtime.actions import RESULT, Action, Call, call_action, load_actions
+from dimmi.runtime.webhooks import load_webhooks
 from dimmi.store.conversations import LEASE_SECONDS, Lease, Store
 from dimmi.store.database import IN_MEMORY
-from dimmi.store.log import TURN
 from dimmi.training import models_of
 from dimmi.turn import Reply, Turn
 
@@ -41,10 +43,17 @@ class Answer:
 
     def to_json(self) -> dict[str, Any]:
         """What `dimmi chat --json` prints and the server answers. Variables are left to callers who may see them."""
-        turn = TURN.dump_python(self.turn, mode="json") | {
-            "slots": [slot.to_json() for slot in self.turn.slots]
+        turn = self.turn
+        handoffs = [{"handoff": reply.handoff} for reply in turn.replies if reply.handoff is not None]
+        return {
+            "replies": [reply.to_json() for reply in turn.replies],
+            "intent": turn.intent,
+            "confidence": turn.confidence,
+            "slots": [slot.to_json() for slot in turn.slots],
+            "nodes": list(turn.nodes),
+            "outcome": turn.outcome,
+            **(handoffs[-1] if handoffs else {}),
         }
-        return {name: turn[name] for name in ("replies", "intent", "confidence", "slots", "nodes", "outcome")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +61,7 @@ class _Loaded:
     bot: Bot
     model: Model
     actions: Mapping[str, Action]
+    env: Mapping[str, str]
 
 
 class Runtime:
@@ -65,10 +75,11 @@ class Runtime:
                     f'{twin.folder} and {bot.folder} are both named "{bot.name}". Change one\'s `name`.'
                 )
         every = list(self.bots.values())
-        actions = [load_actions(bot) for bot in every]
+        actions = [load_actions(bot) | load_webhooks(bot) for bot in every]
         self._store = Store(database)
         self._loaded = {
-            each[0].name: _Loaded(*each) for each in zip(every, models_of(every), actions, strict=True)
+            each[0].name: _Loaded(*each, _environment(each[0]))
+            for each in zip(every, models_of(every), actions, strict=True)
         }
         for bot in every:
             self._store.keep_graph(bot.name, bot.version, bot.graph)
@@ -88,14 +99,23 @@ class Runtime:
         Safe to call from many threads and processes: a conversation has one writer at a time.
         """
         loaded, began, sent = self._find(bot), time.perf_counter(), time.time() if at is None else at
-        patience = loaded.bot.file.action_timeout + 2 * LEASE_SECONDS
+        patience = (
+            max(
+                (action.seconds for action in loaded.actions.values()), default=loaded.bot.file.action_timeout
+            )
+            + 2 * LEASE_SECONDS
+        )
         lease = self._store.lease(bot, message.conversation, patience, message.id)
         try:
             state = _STATE.validate_python(lease.state or {})
             if lease.answered:
                 self._store.release(lease)
                 return Answer(lease.answered, state.variables)
-            done = self._walk(loaded, lease, state, message, sent)
+            now = datetime.fromtimestamp(
+                sent, ZoneInfo(message.time_zone or state.time_zone or loaded.bot.file.time_zone)
+            )
+            state = refreshed(loaded.bot, state, now)
+            done = self._walk(loaded, lease, state, message, now)
             turn = Turn(
                 bot=bot,
                 conversation=message.conversation,
@@ -123,40 +143,48 @@ class Runtime:
 
     def welcome(self, bot: str, conversation: str) -> tuple[Reply, ...]:
         """The replies that a conversation's first answer starts with, to show before any message."""
-        found = self._find(bot).bot
-        return welcome(found, datetime.now(ZoneInfo(found.file.time_zone)), _seed(bot, conversation, 0))
+        loaded = self._find(bot)
+        now = datetime.now(ZoneInfo(loaded.bot.file.time_zone))
+        return welcome(loaded.bot, now, _seed(bot, conversation, 0), loaded.env)
 
     def _find(self, bot: str) -> _Loaded:
         if bot not in self._loaded:
             raise DimmiError(f'There is no bot "{bot}". {suggest(bot, self._loaded)}')
         return self._loaded[bot]
 
-    def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, sent: float) -> Finished:
+    def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, now: datetime) -> Finished:
         bot, text = loaded.bot, state.words(message)
-        now = datetime.fromtimestamp(
-            sent, ZoneInfo(message.time_zone or state.time_zone or bot.file.time_zone)
-        )
         heard = hear(bot, state, text, partial(loaded.model.parse, now=now, language=message.language))
         seed = _seed(bot.name, message.conversation, lease.turns)
-        results: list[Result] = []
-        while isinstance(step := advance(bot, state, message, heard, now, seed, results), Pending):
+        results: list[Result | None] = []
+        while isinstance(
+            step := advance(bot, state, message, heard, now, seed, results, env=loaded.env), Pending
+        ):
             # A message without an id is known again by its place in the conversation and its content.
             again = message.id or (lease.turns, text, message.location)
             key = self._store.pseudonym(bot.name, message.conversation, again, len(results), step.action)
-            call = Call(copy.deepcopy(step.variables), step.slots, step.intent, message, now, key)
+            given = {field.name: getattr(step, field.name) for field in fields(step)}
+            call = Call(**copy.deepcopy(given), message=message, now=now, key=key)
             results.append(self._act(loaded, lease, step.action, call))
         if step.error:
             log.error("%s: %s", bot.name, step.error)
         return step
 
-    def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result:
-        if name not in loaded.actions:
+    def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result | None:
+        if not (action := loaded.actions.get(name)):
             return None
-        seconds = loaded.bot.file.action_timeout
-        result: Result = self._store.begin_action(lease, call.key, name, seconds)
-        if result is None and (result := call_action(name, loaded.actions[name], call, seconds)) is not None:
-            self._store.end_action(call.key, result)
+        if (earlier := self._store.begin_action(lease, call.key, name, action.seconds)) is not None:
+            return RESULT.validate_python(earlier)
+        if result := call_action(name, action, call):
+            self._store.end_action(call.key, RESULT.dump_python(result, mode="json"))
         return result
+
+
+def _environment(bot: Bot) -> dict[str, str]:
+    """Only what the bot's expressions name, so that `{{ env }}` cannot list the server's secrets."""
+    if missing := [name for name in bot.environment if name not in os.environ]:
+        log.warning("%s: these environment variables are not set: %s.", bot.name, ", ".join(missing))
+    return {name: os.environ[name] for name in bot.environment if name in os.environ}
 
 
 def _seed(bot: str, conversation: str, turns: int) -> str:

@@ -29,6 +29,7 @@ _ANSWERED = sa.select(turns).where(
     *(turns.c[name] == bindparam(name) for name in ("bot", "conversation", "message"))
 )
 _ADD_TURN = turns.insert()
+_LOGGED = set(turns.columns.keys()) - {"replies"}
 
 
 class LeaseError(Exception):
@@ -123,7 +124,9 @@ class Store:
         """Store the new state and the turn together, and give the lease up."""
         with self._engine.begin() as connection:
             _update(connection, lease, state=state, turns=turn.number, lease=None, leased_until=0)
-            connection.execute(_ADD_TURN, {**TURN.dump_python(turn, mode="json"), "message": message})
+            row = TURN.dump_python(turn, mode="json", include=_LOGGED)
+            replies = [reply.to_json() for reply in turn.replies]
+            connection.execute(_ADD_TURN, {**row, "replies": replies, "message": message})
 
 
 def _holder(lease: Lease) -> dict[str, str]:

@@ -50,8 +50,9 @@ def _conversation(turns: Sequence[Turn]) -> dict[str, Any]:
         return {name: turn[name] for name in names.split()}
 
     messages = []
-    for turn in map(asdict, turns):
-        said = "\n".join(reply["text"] for reply in turn["replies"])
+    for record in turns:
+        turn = asdict(record) | {"replies": tuple(reply.to_json() for reply in record.replies)}
+        said = "\n".join(reply["text"] for reply in turn["replies"] if reply["text"])
         messages += [
             {"role": "user", **fields(turn, "text number time channel intent confidence slots")},
             {

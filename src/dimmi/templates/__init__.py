@@ -15,10 +15,11 @@ def init(folder: str | Path, template: str = "support") -> Path:
     folder = Path(folder)
     if template not in TEMPLATES:
         raise DimmiError(f'There is no template "{template}". {suggest(template, TEMPLATES)}')
-    files = sorted(path for path in (HOME / template).iterdir() if path.suffix in (".yml", ".py"))
-    if taken := [folder / file.name for file in files if (folder / file.name).exists()]:
+    found = sorted(path for path in (HOME / template).rglob("*") if path.suffix in (".yml", ".py"))
+    targets = {file: folder / file.relative_to(HOME / template) for file in found}
+    if taken := [target for target in targets.values() if target.exists()]:
         raise DimmiError(f"{taken[0]} exists already. Choose another folder.")
-    for file in files:
-        with replacing(folder / file.name) as new:
+    for file, target in targets.items():
+        with replacing(target) as new:
             shutil.copyfile(file, new)
     return folder

@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -19,16 +18,13 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.examples import dataset_of
 from dimmi.bot.loading import bot_file, read_bot
 from dimmi.errors import DimmiError
+from dimmi.files import cache_folder, drop_unused
 from dimmi.nlu.data import Dataset
-from dimmi.nlu.encoder import cache_folder
 from dimmi.nlu.model import Model
 from dimmi.nlu.model_file import FORMAT, check_target, read_model, save_model
 from dimmi.training.sources import is_bot, read_dataset
 
 log = logging.getLogger(__name__)
-
-UNUSED_DAYS = 30
-"""A cached model that no bot has loaded for this long is deleted."""
 
 
 def train(
@@ -96,10 +92,7 @@ def keep(model: Model, dataset: Dataset) -> None:
     if not _cached(folder):
         shutil.rmtree(folder, ignore_errors=True)
         save_model(model, folder)
-    for other in folder.parent.glob("[!.]*"):
-        with suppress(OSError):  # Another process may be tidying up too.
-            if other.stat().st_mtime < time.time() - UNUSED_DAYS * 86400:
-                shutil.rmtree(other)
+    drop_unused(folder.parent)
 
 
 @cache

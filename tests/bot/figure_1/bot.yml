@@ -38,6 +38,7 @@ entities:
   device: {headset: [headphones], hard disk: [], battery: []}
   connection: [wired, wireless]
 
+disclose: false
 welcome: Hello, this is Eva.
 dialog:
   - {intent: make_a_payment, say: Pay on our site.}

@@ -1,0 +1,140 @@
+"""The kinds of value in a bot's files. Every scalar arrives as text and is typed here."""
+
+import json
+import re
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from dimmi.bot import expressions
+from dimmi.bot.yaml_file import Cut, Folded, Unquoted
+from dimmi.errors import suggest
+from dimmi.nlu.languages import Language
+
+already_checked = ContextVar("already_checked", default=False)
+"""True while a cached file is read: parsing its expressions again is most of the cost of loading."""
+
+
+def whole(text: Any) -> Any:
+    if isinstance(text, Cut):
+        raise ValueError(
+            f'YAML cuts this text at " #", which leaves "{text}". Put it in quotes. '
+            'For a comment, leave two spaces before the "#" and one after it.'
+        )
+    return text
+
+
+def literal(value: Any, check: Callable[[str], str] = str) -> Any:
+    """Unquoted `true`, `false`, `null` and numbers get their type, unless that would change their spelling."""
+    if isinstance(value, dict):
+        return {key: literal(item, check) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [literal(item, check) for item in value]
+    if isinstance(value, Unquoted) and re.fullmatch(
+        r"(?i)true|false|null|-?(0|[1-9]\d{0,14})(\.\d+)?", value
+    ):
+        typed = json.loads(value.lower())
+        if json.dumps(typed) == value.lower():
+            return typed
+    return check(str(whole(value))) if isinstance(value, str) else value
+
+
+def listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else () if value is None else [value]
+
+
+def short_for(key: str) -> Callable[[Any], Any]:
+    return lambda value: value if isinstance(value, dict) else {key: value}
+
+
+def keyed(values: Any) -> Any:
+    """A list or a block of values is short for values without synonyms."""
+    if isinstance(values, dict):
+        return values
+    items = [whole(value) for value in _lines(values)]
+    return (
+        {value.strip(): () for value in items if value.strip()}
+        if all(isinstance(v, str) for v in items)
+        else values
+    )
+
+
+def time_zone_name(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, TypeError, OSError):
+        raise ValueError(f'"{name[:60]}" is not a time zone. Write one such as Europe/Rome or UTC.') from None
+
+
+def _lines(examples: Any) -> Any:
+    if isinstance(examples, Folded):
+        raise ValueError('YAML joins these lines into one. Put "|" after the colon to keep them apart.')
+    return whole(examples).split("\n") if isinstance(examples, str) else listed(examples)
+
+
+def _template(source: str) -> str:
+    return source if already_checked.get() else expressions.check(source)
+
+
+def _value(value: Any) -> Any:
+    return value if already_checked.get() else literal(value, expressions.check)
+
+
+def _condition(source: Any) -> Any:
+    """A comment may follow a condition closely. Only one that it leaves broken was meant as text."""
+    if already_checked.get() or not isinstance(source, str):
+        return source
+    try:
+        return expressions.check(source, condition=True)
+    except ValueError:
+        whole(source)
+        raise
+
+
+Name = Annotated[str, Field(min_length=1)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(listed)]
+Text = Annotated[str, BeforeValidator(whole)]
+Template = Annotated[Text, AfterValidator(_template)]
+Translated = Annotated[dict[Literal[""] | Language, Template], BeforeValidator(short_for(""))]
+"""A template by language. The key "" is every language."""
+Condition = Annotated[Name, BeforeValidator(_condition)]
+Value = Annotated[Any, BeforeValidator(_value)]
+"""Any data, with templates in its texts."""
+Values = dict[Name, Value]
+Data = Annotated[Any, BeforeValidator(lambda value: literal(value))]
+"""Any data, taken as it is."""
+Lines = Annotated[tuple[Text, ...], BeforeValidator(_lines)]
+Examples = Annotated[dict[Literal[""] | Language, Lines], BeforeValidator(short_for(""))]
+"""Lines by language. The key "" is the bot's first language."""
+Synonyms = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or already_checked.get():
+            return given
+        known = cls.__pydantic_fields__
+        for key, value in given.items():
+            if key not in known:
+                comma = (
+                    value is None and "If it is the rest of a text after a comma, put that text in quotes."
+                )
+                raise PlacedError(
+                    (key,), f'"{key}" is not a key here. {comma or suggest(key.lower(), known)}'
+                )
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class PlacedError(ValueError):
+    """A mistake at a path below the part that is being validated."""
+
+    def __init__(self, path: tuple[str | int, ...], message: str) -> None:
+        super().__init__(message)
+        self.path = path

@@ -1,0 +1,112 @@
+"""Find the few siblings that could accept a message, at a cost that does not grow with their number.
+
+A fact is a text such as `entities.city` (it has a value) or `entities.city=rome`. A condition needs one fact
+of each of its clauses. A node is filed under its rarest clause, and its condition still has the last word.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from heapq import merge
+from itertools import groupby
+from typing import Any
+
+from jinja2 import nodes
+
+from dimmi.bot.expressions import syntax_of
+from dimmi.bot.sandbox import as_number, shown
+from dimmi.bot.schema import RESERVED
+from dimmi.nlu.words import split_words
+
+Clause = Sequence[str]
+
+_HOLDERS = ("variables", "slots", "entities", "contexts")
+_PLAIN = ("intent", "text", "last_action")
+_TELLING = 60
+"""How much of a value goes into its fact."""
+
+
+class Index:
+    def __init__(self, needs: Sequence[Sequence[Clause]]) -> None:
+        uses = Counter(fact for clauses in needs for clause in clauses for fact in clause)
+        self._places: dict[str, list[int]] = {}
+        for place, clauses in enumerate(needs):
+            for fact in min(clauses, key=lambda clause: sum(map(uses.__getitem__, clause)), default=[""]):
+                self._places.setdefault(fact, []).append(place)
+        self._reads_words = any(fact.startswith("word=") for fact in self._places)
+
+    def places(self, scope: Mapping[str, Any], start: int) -> Iterator[int]:
+        """In order, the siblings from `start` on that the facts of a scope do not rule out."""
+        runs = (self._places[fact] for fact in _facts(scope, self._reads_words) if fact in self._places)
+        tails = [map(run.__getitem__, range(bisect_left(run, start), len(run))) for run in runs]
+        return (place for place, _ in groupby(merge(*tails)))
+
+
+def fact(subject: str, value: Any) -> str:
+    """The same for any two values that a condition could find equal."""
+    number = as_number(value)
+    same = str(float(number)) if isinstance(number, int | float) and abs(number) < 1e30 else shown(value)
+    return f"{subject}={same.strip()[:_TELLING].casefold()[:_TELLING]}"
+
+
+def clauses_of(condition: str) -> list[Clause]:
+    return _clauses(syntax_of(condition))
+
+
+def _facts(scope: Mapping[str, Any], words: bool) -> Set[str]:
+    values = [(name, scope[name]) for name in _PLAIN]
+    values += [("intent", (scope["intent"] or "").partition("/")[0])]
+    values += [(f"{holder}.{name}", value) for holder in _HOLDERS for name, value in scope[holder].items()]
+    values += [(f"entities.{found['entity']}", found["value"]) for found in scope["message"]["entities"]]
+    facts = {"", *(subject for subject, value in values if value is not None)}
+    facts.update(fact(subject, value) for subject, value in values if isinstance(value, str | int | float))
+    return facts | {f"word={word.text}" for word in split_words(scope["text"])} if words else facts
+
+
+def _clauses(node: Any) -> list[Clause]:
+    match node:
+        case nodes.Const(value=value):
+            return [] if value else [[]]
+        case nodes.And(left=left, right=right):
+            return _clauses(left) + _clauses(right)
+        case nodes.Or(left=left, right=right):
+            lefts, rights = _clauses(left), _clauses(right)
+            return [[*one, *other] for one in lefts[:2] for other in rights[:2]]
+        case nodes.Compare(expr=left, ops=[nodes.Operand(op="eq" | "in" as sign, expr=right)]):
+            if sign == "eq" and isinstance(left, nodes.Const):
+                left, right = right, left
+            if sign == "in" and not isinstance(right, nodes.List | nodes.Tuple):
+                return []
+            return _one_of(_subject(left), right.iter_child_nodes() if sign == "in" else [right])
+        case nodes.Call(node=nodes.Name(name="found"), args=[nodes.Const(value=entity), *values]):
+            return _one_of(f"entities.{entity}", values) if values else [[f"entities.{entity}"]]
+        case nodes.Call(node=nodes.Name(name="mentions"), args=[_, *_] as given):
+            phrases = [split_words(shown(phrase)) for phrase in _constants(given)]
+            # The first and the last word, since phrases tend to share one or the other.
+            return [[f"word={words[end].text}" for words in phrases if words] for end in (0, -1) if phrases]
+    return [[subject]] if (subject := _subject(node)) else []
+
+
+def _one_of(subject: str | None, values: Iterable[nodes.Node]) -> list[Clause]:
+    constants = _constants(values)
+    return [[fact(subject, value) for value in constants]] if subject and constants else []
+
+
+def _constants(values: Iterable[nodes.Node]) -> list[Any]:
+    """Empty unless all are texts or numbers."""
+    found = [value.value if isinstance(value, nodes.Const) else None for value in values]
+    return [] if None in found else found
+
+
+def _subject(node: Any) -> str | None:
+    match node:
+        case nodes.Filter(node=inner, name="lower" | "trim", args=[]):
+            return _subject(inner) if _subject(inner) == "text" else None
+        case nodes.Name(name=name):
+            return name if name in _PLAIN else None if name in RESERVED else f"variables.{name}"
+        case (
+            nodes.Getattr(node=nodes.Name(name=holder), attr=key)
+            | nodes.Getitem(node=nodes.Name(name=holder), arg=nodes.Const(value=str(key)))
+        ) if holder in _HOLDERS:
+            return f"{holder}.{key}"
+    return None

@@ -1,0 +1,23 @@
+"""Find the cases, replies, buttons, actions and questions inside a node or a file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dimmi.bot.fields import Part
+
+Path = tuple[str | int, ...]
+
+
+def parts_of(part: Part, path: Path = ()) -> Iterator[tuple[Path, Part]]:
+    """The part and all within it, each with its path in the YAML. Nodes below it are left out."""
+    yield path, part
+    for key in sorted(part.model_fields_set - {"then", "dialog", "intents", "entities", "set"}):
+        yield from _within(getattr(part, key), (*path, key))
+
+
+def _within(value: Any, path: Path) -> Iterator[tuple[Path, Part]]:
+    if isinstance(value, tuple | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _within(item, (*path, key))
+    elif not isinstance(value, str) and isinstance(value, Part):
+        yield from parts_of(value, path)

@@ -1,0 +1,118 @@
+"""Which node accepts a message, and whether the conversation will come back to what that interrupts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from dimmi.bot.schema import Leaving
+from dimmi.dialogue.state import Form, Paused
+from dimmi.dialogue.walk import Flow, Walk
+
+MAX_PAUSED = 5
+"""Digressions within digressions. Beyond it, the oldest is not returned to."""
+
+
+def first(walk: Walk, names: Iterable[str], inside: Iterable[str] = ()) -> str | None:
+    """The first that accepts. The conditions of the folders that the walk is `inside` have been met."""
+    bot, folders = walk.bot, dict.fromkeys(inside, True)
+
+    def is_open(folder: str) -> bool:
+        if folder not in folders:
+            folders[folder] = not bot.nodes[folder].disabled and walk.holds(bot.nodes[folder].when)
+        return folders[folder]
+
+    accepting = (
+        n for n in names if all(map(is_open, bot.folders.get(n, ()))) and walk.holds(bot.nodes[n].when)
+    )
+    return next(accepting, None)
+
+
+def child_of(walk: Walk, parent: str) -> str | None:
+    # A child that fired already would send the walk round in a circle, unless a variable has changed since.
+    names = walk.bot.candidates(parent, walk.scope)
+    return first(walk, (name for name in names if walk.changes_at.get(name) != walk.changes))
+
+
+def sibling_from(walk: Walk, name: str) -> str | None:
+    bot = walk.bot
+    names = bot.candidates(bot.parents[name], walk.scope, bot.graph.vertices[name].coordinate[-1] - 1)
+    return first(walk, names, bot.folders.get(name, ()))
+
+
+def top_level(walk: Walk, allowed: Callable[[str], bool] = lambda _: True) -> str | None:
+    names = walk.bot.candidates(None, walk.scope)
+    return first(walk, (name for name in names if name not in walk.changes_at and allowed(name)))
+
+
+def follow(walk: Walk, flow: Flow) -> tuple[str | None, bool]:
+    """The node that a jump leads to in this turn, and whether the walk was looking for one."""
+    if flow.jump is None:
+        return None, False
+    target = walk.bot.nodes[flow.jump]
+    if flow.at == "input":
+        walk.at, walk.resume = flow.jump, True
+        return None, False
+    if flow.at == "condition" or target.folder:
+        return sibling_from(walk, flow.jump), True
+    return None if target.disabled else flow.jump, False
+
+
+def entry_of(walk: Walk, name: str) -> str | None:
+    """A node's `digress_in`, or that of the nearest folder that has one."""
+    around = (name, *reversed(walk.bot.folders.get(name, ())))
+    return next(filter(None, (walk.bot.nodes[each].digress_in for each in around)), None)
+
+
+def leave_children(walk: Walk, waiting: str, resume: bool) -> str | None:
+    """The top-level node for a message that the waiting nodes refused."""
+    bot = walk.bot
+    parent = bot.parents[waiting] if resume else waiting
+    leaving: Leaving = bot.nodes[parent].digress_out if parent else "any"
+    if leaving == "any" and walk.paused and entry_of(walk, bot.top_of(waiting)) == "returns":
+        leaving = "returning"
+    name = top_level(
+        walk, lambda n: bot.nodes[n].fallback or _may_enter(entry_of(walk, n) or "stays", leaving)
+    )
+    entry = name and entry_of(walk, name)
+    held = leaving in ("returning", "never") and (not name or bot.nodes[name].fallback)
+    if parent and (held or (entry == "returns" and leaving != "no_return")):
+        _pause(walk, Paused(parent))
+    elif entry == "stays" or leaving == "no_return":
+        walk.paused.clear()
+    return name
+
+
+def leave_form(walk: Walk, form: Form) -> str | None:
+    """The top-level node of another request, if the form gives way to it."""
+    bot = walk.bot
+    leaving, own = bot.nodes[form.node].digress_form, bot.top_of(form.node)
+    if leaving is None and (
+        not walk.repairs("digress") or walk.heard.intent in (None, walk.before.context.intent)
+    ):
+        return None
+
+    def allowed(name: str) -> bool:
+        node = bot.nodes[name]
+        # Unless its author says so, a form gives way only to a request, not to whatever a condition catches.
+        fits = not node.fallback if leaving else bool(node.intent)
+        return fits and _may_enter(entry_of(walk, name) or "returns", leaving or "any")
+
+    name = top_level(walk, allowed)
+    if name is None or name == own:
+        return None
+    walk.form = None
+    stays = leaving == "no_return" or entry_of(walk, name) == "stays"
+    if stays:
+        walk.paused.clear()
+    if stays or (form.interrupted and not leaving):
+        walk.close(form)
+    else:
+        _pause(walk, Paused(form.node, replace(form, interrupted=True)))
+    return name
+
+
+def _may_enter(entry: str, leaving: Leaving) -> bool:
+    return entry != "never" and leaving != "never" and (leaving != "returning" or entry == "returns")
+
+
+def _pause(walk: Walk, paused: Paused) -> None:
+    walk.paused = [*(each for each in walk.paused if each.node != paused.node), paused][-MAX_PAUSED:]

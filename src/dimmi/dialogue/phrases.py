@@ -1,0 +1,72 @@
+"""English and Italian phrases about the conversation itself. Each must be the whole message."""
+
+import re
+from functools import cache
+
+from dimmi.nlu.words import fold
+
+MAX_PHRASE = 100
+
+RESERVATION = re.compile(
+    r"\?|\b(?:but|wait|hold on|actually|unless|if|ma|però|aspetta|anzi|se)\b", re.IGNORECASE
+)
+_DENIAL = re.compile(r"\b(?:no|not|non|never|cancel|stop|annulla|change|cambia)\b|n.t\b", re.IGNORECASE)
+_BEFORE = (
+    "oh|ok|okay|no|sorry|please|wait|hey|hi|hello|so|just|actually|can you|could you|would you|will you|can we|could we"
+    "|can i|let's|lets|i want to|i'd like to|i need to|scusa|scusi|ma|ciao|aspetta|per favore|puoi"
+    "|potresti|puo|possiamo"
+    "|voglio|vorrei"
+)
+_AFTER = "please|thanks|thank you|again|for me|here|now|grazie|per favore|per piacere"
+_KIND = (
+    "(?:an? |just an? )?(?:real |actual |live )?(?:human(?: being)?|person|real|robot|bot|chat ?bot|machine|computer|ai"
+    "|program|automated(?: assistant| system)?|virtual assistant)"
+)
+_GENERE = (
+    "(?:un |una |un'|uno )?(?:ver[oa] )?(?:essere umano|uman[oa]|persona|reale|robot|bot|chat ?bot|macchina|computer|ia"
+    "|programma|intelligenza artificiale|operatore|assistente (?:virtuale|automatico))(?: ver[oa]| reale| umano)?"
+)
+_PHRASES = {
+    "repeat": "repeat(?: that| it| yourself| the question| what you said)?|say (?:that |it )?again"
+    "|come again|pardon(?: me)?"
+    "|what did you (?:just )?say|what was that|one more time|i did(?:n't| not) (?:catch|hear) (?:that|you)"
+    "|(?:me lo )?ripet(?:i|ere|imi|ilo|a|erlo)(?: la domanda)?|(?:che )?(?:cosa|come|che) hai detto|non ho sentito",
+    "restart": "(?:start|begin) (?:all )?(?:over|again|afresh|from (?:scratch|the (?:beginning|start|top)))|restart"
+    "|(?:restart|reset) (?:the |this |our )?(?:conversation|chat)|(?:ricominci(?:a|amo|are)|riparti(?:amo|re)?)"
+    "(?: tutto)?(?: da ?capo| dall'inizio| da zero)?|da ?capo",
+    "automated": f"(?:are you|r u|is this|am i (?:talking|speaking|chatting) (?:to"
+    "|with)) {_KIND}(?: or (?:not|{_KIND}))?"
+    f"|(?:tu )?(?:sei|(?:sto parlando|parlo) con) {_GENERE}(?: o (?:no|{_GENERE}))?",
+    "yes": r"(?:(?:yes|yeah|yep|y|sure|ok|okay|right|correct|exactly|fine|perfect|good|confirm(?:ed)?|go ahead|do it"
+    r"|(?:that|it)(?:'s| is)(?: right| correct| fine)?|(?:sounds|looks|all) good|si|certo|esatto|giusto"
+    r"|va bene|conferm[oa]"
+    r"|perfetto|d'accordo|procedi|vai)\W*){1,3}",
+    "no": r"(?:(?:no|nope|n|nah|not (?:quite|really|right)|(?:that|it)(?:'s| is) (?:wrong|not right)|wrong|incorrect"
+    r"|(?:e )?sbagliato|non va bene|non proprio)\W*){1,3}",
+}
+_DISCLOSES = re.compile(
+    r"\b(?:(?i:automat(?:ed|ic[oa]?|izzat[oa])|(?:chat|ro)?bot|virtuale?|artificiale?|digital assistant)|AI|IA)\b"
+)
+
+
+def says(kind: str, text: str) -> bool:
+    return len(text) < MAX_PHRASE and _pattern(kind).fullmatch(fold(text).replace("’", "'")) is not None
+
+
+def agrees(text: str) -> bool:
+    """Whether a longer message starts with a yes, and does not take it back."""
+    return says("yes", re.split(r"[,.;!]", text[:MAX_PHRASE])[0]) and not (
+        RESERVATION.search(text) or _DENIAL.search(text)
+    )
+
+
+def discloses(text: str) -> bool:
+    """Whether a greeting already says that it comes from a machine."""
+    return _DISCLOSES.search(text) is not None
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    # "No" and "can you" change the sense of a yes.
+    before = "oh|scusa" if kind in ("yes", "no") else _BEFORE
+    return re.compile(rf"\W*(?:(?:{before})\W+){{0,3}}(?:{_PHRASES[kind]})(?:\W*\b(?:{_AFTER})){{0,2}}\W*")

@@ -1,0 +1,51 @@
+"""What the engine does about the conversation itself: disclose, repeat, start over, escalate."""
+
+from dimmi.dialogue import phrases, speech
+from dimmi.dialogue.clarifying import NEITHER
+from dimmi.dialogue.walk import Walk
+
+
+def asks_to(walk: Walk, kind: str) -> bool:
+    """A button, or one of the bot's own examples, means what its author made it mean."""
+    taught = walk.heard.intent is not None and walk.heard.confidence >= 1
+    return not (taught or walk.pressed) and phrases.says(kind, walk.text)
+
+
+def disclose(walk: Walk) -> None:
+    """Put the words that the bot is automated before a greeting that lacks them (Mensio 2018, 1.2.2)."""
+    if walk.bot.file.disclose and not any(phrases.discloses(reply.text) for reply in walk.replies):
+        greeting, walk.replies = walk.replies, []
+        speech.say_wording(walk, "automated")
+        walk.replies += greeting
+
+
+def interject(walk: Walk) -> bool:
+    """Answer a message that is about the conversation, which then stands where it stood."""
+    before = walk.before
+    if walk.pressed and walk.pressed.value == NEITHER:
+        walk.outcome = "fallback"
+        speech.say_wording(walk, "rephrase")
+        return True
+    if walk.bot.file.disclose and asks_to(walk, "automated"):
+        speech.say_wording(walk, "automated")
+        again = before.said[-1:] if walk.at or walk.form else ()
+    elif not (walk.repairs("repeat") and (again := before.said) and asks_to(walk, "repeat")):
+        return False
+    walk.renewed.update(walk.contexts)
+    if again:
+        walk.repeat_from, walk.offers = len(walk.replies), list(before.offers)
+        walk.replies += again
+    return True
+
+
+def escalate(walk: Walk) -> str | None:
+    """After too many fallbacks in a row: the node that takes over, or else a signal to the help desk."""
+    escalation = walk.bot.file.escalation
+    walk.fallbacks = walk.before.fallbacks + 1 if walk.outcome == "fallback" else 0
+    if not walk.repairs("escalate") or walk.fallbacks < escalation.after:
+        return None
+    walk.fallbacks = 0
+    if not escalation.jump:
+        speech.say_wording(walk, "escalated")
+        speech.hand_off(walk, {"reason": "fallbacks"})
+    return escalation.jump
