@@ -17,12 +17,12 @@ import regex
 from dimmi.bot import moments
 from dimmi.bot.sandbox import (
     ExpressionError,
-    _compare as compare,
-    _number as number,
     bound,
+    compare,
     current_run,
     shown,
 )
+from dimmi.bot.sandbox import as_number as number
 
 PATTERN_SECONDS = 0.2
 

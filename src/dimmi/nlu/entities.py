@@ -20,6 +20,8 @@ PATTERN_SECONDS = 0.05
 FUZZY_LENGTHS = range(5, 31)
 """Shorter values are too near to other words: one letter makes "Roma" of "rosa"."""
 
+_AMOUNTS = ("money", "percentage")
+
 Lists = Mapping[str, Mapping[str, Sequence[str]]]
 
 
@@ -76,11 +78,29 @@ class Recogniser:
     ) -> list[Slot]:
         """Of values that overlap, the kind that was `asked` for wins, then the longest, then the bot's own kinds."""
         found = [*self._listed(words), *self._matched(text), *self._built_in(text, language, now, asked)]
-        kept, taken = [], bytearray(len(text))
-        for value in sorted(found, key=lambda value: (value.entity != asked, value.start - value.end)):
-            if 1 not in taken[value.start : value.end]:
-                taken[value.start : value.end] = b"\1" * (value.end - value.start)
-                kept.append(value)
+        return sorted(_apart(found, len(text), asked), key=lambda value: value.start)
+
+    def with_overlaps(
+        self, found: Sequence[Slot], text: str, words: Sequence[Word], language: str, now: datetime
+    ) -> list[Slot]:
+        """What was `found`, and the values of other entities that lost to it. An amount is also a number."""
+        if not self.entities.overlapping:
+            return list(found)
+        every = [
+            *found,
+            *self._listed(words),
+            *self._matched(text),
+            *self._built_in(text, language, now, None),
+        ]
+        if "number" in self.entities.built_in:
+            amounts = [
+                value for value in every if value.entity in _AMOUNTS and value.entity not in self.lists
+            ]
+            every += [Slot(value.start, value.end, "number", value.value, "number") for value in amounts]
+        by_entity: dict[str | None, list[Slot]] = {}
+        for value in every:
+            by_entity.setdefault(value.entity, []).append(value)
+        kept = (value for values in by_entity.values() for value in _apart(values, len(text), None))
         return sorted(kept, key=lambda value: value.start)
 
     def resolve(self, text: str, span: Slot, entity: str, language: str, now: datetime) -> Slot | None:
@@ -116,7 +136,30 @@ class Recogniser:
     def _built_in(self, text: str, language: str, now: datetime, asked: str | None) -> Iterator[Slot]:
         """A bot's own entity of the same name takes a built-in one's place."""
         for found in builtin.find(text, language, now, asked if asked in builtin.ENTITIES else None):
-            if found.entity not in self.entities.lists and found.entity not in self._patterns:
+            own = found.entity in self.entities.lists or found.entity in self._patterns
+            if found.entity in self.entities.built_in and not own:
                 yield Slot(
                     found.start, found.end, found.entity, found.value, found.entity, found.details or None
                 )
+            elif found.entity not in self.entities.built_in and "number" in self.entities.built_in:
+                yield from _numbers_in(found, text)
+
+
+def _numbers_in(found: builtin.Mention, text: str) -> Iterator[Slot]:
+    """A bot that has no use for durations hears the number 3 in "3 days"."""
+    amount = found.value if found.entity in _AMOUNTS else found.details.get("amount")
+    if amount is not None:
+        yield Slot(found.start, found.end, "number", amount, "number")
+    elif found.entity not in ("email", "url"):
+        for digits in regex.finditer(
+            r"(?<![0-9])[0-9]{1,18}(?![0-9])", text, pos=found.start, endpos=found.end
+        ):
+            yield Slot(digits.start(), digits.end(), "number", int(digits[0]), "number")
+
+
+def _apart(found: Iterable[Slot], length: int, asked: str | None) -> Iterator[Slot]:
+    taken = bytearray(length)
+    for value in sorted(found, key=lambda value: (value.entity != asked, value.start - value.end)):
+        if 1 not in taken[value.start : value.end]:
+            taken[value.start : value.end] = b"\1" * (value.end - value.start)
+            yield value

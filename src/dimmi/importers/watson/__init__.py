@@ -1,0 +1,104 @@
+"""Import a dialog skill of IBM Watson Assistant."""
+
+from collections import Counter
+from typing import Any
+
+from dimmi.bot.fields import time_zone_name
+from dimmi.bot.saving import Noted
+from dimmi.errors import DimmiError
+from dimmi.importers import names
+from dimmi.importers.draft import Draft
+from dimmi.importers.source import Source
+from dimmi.importers.watson.dialog import dialog_of
+from dimmi.importers.watson.language import add_language
+from dimmi.importers.watson.places import Conversion
+from dimmi.importers.watson.scripts import is_test_table, tests_of
+from dimmi.importers.watson.skill import Skill
+from dimmi.importers.watson.vocabulary import vocabulary_of
+from dimmi.importers.watson.webhooks import add_webhooks
+from dimmi.records import parse
+
+
+def recognises(source: Source) -> bool:
+    return bool(source.documents(_workspaces))
+
+
+def convert(source: Source) -> Draft:
+    path, document = source.document(_workspaces)
+    workspaces = _workspaces(document)
+    dialogs = [each for each in workspaces if not each.get("actions")]
+    if not dialogs:
+        raise DimmiError(
+            f"{path}: this is a Watson actions skill, and dimmi imports dialog skills. "
+            "If the assistant also has a dialog, download that from its Dialog page."
+        )
+    workspace = max(dialogs, key=lambda each: len(each.get("dialog_nodes") or ()))
+    skill = parse(Skill, workspace, str(path), "Download the skill again.")
+    for node, count in Counter(node.dialog_node for node in skill.dialog_nodes).most_common(1):
+        if count > 1:
+            raise DimmiError(f'{path}: {count} nodes have the id "{node}". Give each its own.')
+    draft, vocabulary = Draft("watson"), vocabulary_of(skill)
+    for other in workspaces:
+        if other is not workspace:
+            draft.lose(f'skill "{other.get("name", "")}"', "this skill. One dialog skill makes one bot.")
+    draft.comment(draft.tree, ". ".join(filter(None, [skill.name.strip(), skill.description.strip()])))
+    add_language(skill, vocabulary, draft)
+    add_webhooks(skill, draft)
+    _add_settings(skill, draft)
+    draft.tree["dialog"] = dialog_of(Conversion(skill, vocabulary, draft))
+    if not draft.tree["dialog"]:
+        draft.notice("dialog", "The skill has no dialog, so the bot only understands. Add nodes to `dialog`.")
+        draft.tree |= {"dialog": [{"fallback": True}], "wording": {}, "opening": None}
+    for name in sorted({*vocabulary.variables, *(name.removesuffix("_") for name in draft.host_variables)}):
+        if names.variable(name) != name:
+            draft.notice(
+                f"variable ${name}", f'It is called "{names.variable(name)}", as expressions use its name.'
+            )
+    for table in filter(is_test_table, source.files):
+        draft.files[f"tests/{table.stem}.yml"] = tests_of(table, draft)
+    # A dialog of entities and conditions alone is a working bot.
+    draft.needs_examples = not skill.dialog_nodes or bool(skill.intents)
+    return draft
+
+
+def _workspaces(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """The API's v1 and the editor export a workspace. v2 wraps it in a skill, and an assistant lists skills."""
+    skills = document.get("assistant_skills") or document.get("skills") or [document]
+    found = []
+    for skill in skills if isinstance(skills, list) else ():
+        if not isinstance(skill, dict):
+            continue
+        workspace = {**skill, **skill["workspace"]} if isinstance(skill.get("workspace"), dict) else skill
+        if (
+            "dialog_nodes" in workspace
+            or "counterexamples" in workspace
+            or {"workspace", "actions"} <= workspace.keys()
+        ):
+            found.append(workspace)
+    return found
+
+
+def _add_settings(skill: Skill, draft: Draft) -> None:
+    wording: dict[str, Any] = {
+        "not_understood": Noted("", "Watson says nothing when no node accepts a message.")
+    }
+    draft.tree |= {"opening": True, "dead_end": "stop", "wording": wording}
+    if (asking := skill.settings.disambiguation).enabled:
+        draft.tree["repair"] = ["clarify"]
+        texts = {"clarify": asking.prompt, "neither": asking.none_of_the_above_prompt}
+        wording |= {key: names.literal(text) for key, text in texts.items() if text.strip()}
+    if skill.settings.spelling_auto_correct:
+        draft.notice(
+            "autocorrection", "Intents and entities tolerate typos, and `text` is what the user typed."
+        )
+    for zone in dict.fromkeys(
+        str(n.context["timezone"]) for n in skill.dialog_nodes if n.context.get("timezone")
+    ):
+        try:
+            known = draft.tree.setdefault("time_zone", time_zone_name(zone))
+        except ValueError:
+            known = None
+        if known != zone:
+            draft.lose(
+                "variable $timezone", f"the change of zone to {zone}. Send `time_zone` with a message."
+            )
