@@ -1,0 +1,154 @@
+"""A project's examples, synonyms, lookups and regular expressions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from dimmi.importers import names
+from dimmi.importers.draft import Draft
+from dimmi.importers.rasa.domain import FALLBACK_INTENT, Domain
+from dimmi.importers.rasa.markup import read_marks
+from dimmi.importers.rasa.project import File, Project, names_in
+from dimmi.nlu.builtin import ENTITIES
+
+_DIMENSIONS = ("amount-of-money", "duration", "email", "number", "ordinal", "phone-number", "time", "url")
+"""Those of Duckling's that a built-in entity stands for."""
+
+
+@dataclass(slots=True)
+class Vocabulary:
+    """What the rest of the import needs to know of the language model."""
+
+    families: set[str] = field(default_factory=set)
+    """Retrieval intents: `faq` for `faq/hours`."""
+    dimensions: tuple[str, ...] = ()
+    """The entities that Duckling found."""
+    marked: frozenset[str] = frozenset()
+    """The entities that examples mark."""
+
+    def sources(self, entity: str) -> list[str]:
+        """Examples may mark more under Duckling's name than its kind covers: "the full amount"."""
+        both = entity in self.dimensions and entity in self.marked
+        return list(dict.fromkeys([names.builtin(entity) or entity, entity] if both else [entity]))
+
+
+def convert_nlu(project: Project, domain: Domain, draft: Draft) -> Vocabulary:
+    values: dict[str, Counter[str]] = defaultdict(Counter)
+    blocks = [(file, where, block) for file in project.data for where, block in file.entries("nlu")]
+    for file, _, block in blocks:
+        if "intent" in block:
+            _examples(file, block, values, domain, draft)
+    taught = draft.tree.get("intents", {})
+    draft.intents = len(taught) + ("out_of_scope" in draft.tree)
+    groups = [*taught.values(), draft.tree.get("out_of_scope", {})]
+    draft.examples = sum(len(lines) for group in groups for lines in group.values())
+    dimensions = _dimensions(project, domain)
+    marked, entities = frozenset(values), {*values, *domain.entities}
+    for file, where, block in blocks:
+        lines = [line for _, line in _lines(file, block)]
+        kind = next((key for key in ("lookup", "regex") if key in block), None)
+        if kind and (name := names.slot(str(block[kind]))) not in entities:
+            why = "names no entity, so it was only a hint to Rasa's classifier."
+            draft.lose(where, f'the {kind} "{name}" {why}')
+        elif kind == "lookup":
+            draft.entity(name, dict.fromkeys(lines, ()))
+            values[name].update(line.casefold() for line in lines)
+        elif kind:
+            for line in lines:
+                if line != draft.tree.get("patterns", {}).get(name):
+                    draft.pattern(name, line, where)
+            if name in marked:
+                draft.entity(name, {})  # Its examples may mark what the pattern does not match.
+        elif not block.keys() & {"intent", "synonym"}:
+            draft.lose(where, "a block that is no intent, synonym, lookup or regex. Rasa ignores it too.")
+    for file, where, block in blocks:
+        if "synonym" in block:
+            own = {
+                entity: each for entity, each in values.items() if entity not in {*dimensions} & {*ENTITIES}
+            }
+            _synonym(where, str(block["synonym"]), [line for _, line in _lines(file, block)], own, draft)
+    _type_slots(project, values, dimensions, domain, draft)
+    return Vocabulary({name.partition("/")[0] for name in taught if "/" in name}, dimensions, marked)
+
+
+def _lines(file: File, block: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    examples = block.get("examples") or ""
+    where = file.where(block, "examples")
+    if isinstance(examples, list):
+        texts = (each["text"] if isinstance(each, dict) else each for each in examples)
+        yield from ((where, str(text).strip()) for text in texts if text)
+        return
+    for line in map(str.strip, examples.split("\n")):
+        if line.startswith("-") and line[1:].strip():  # Rasa skips the others.
+            yield where, line[1:].strip()
+
+
+def _examples(
+    file: File, block: dict[str, Any], values: dict[str, Counter[str]], domain: Domain, draft: Draft
+) -> None:
+    intent = str(block["intent"])
+    for where, line in _lines(file, block):
+        try:
+            text, marks = read_marks(line, domain)
+        except ValueError as error:
+            draft.lose(where, f'the marks in "{line}", of which one is broken: {error}.')
+            text, marks = line, []
+        draft.example(None if intent == FALLBACK_INTENT else intent, text, marks)
+        for mark in marks:
+            words = text[mark.start : mark.end]
+            values[domain.entity_of(mark.slot)].update((words.casefold(), (mark.value or words).casefold()))
+    if isinstance(written := block.get("examples"), str):
+        for line in map(str.strip, written.split("\n")):
+            if line and line[0] not in "-#":
+                draft.lose(file.where(block, "examples"), f'"{line}" lacks its dash. Rasa ignores it too.')
+
+
+def _synonym(where: str, value: str, words: list[str], values: dict[str, Counter[str]], draft: Draft) -> None:
+    """Rasa's synonyms belong to no entity. Each goes to those that are marked with one of its words."""
+    spellings = {word.casefold() for word in (value, *words)}
+    counts = {entity: sum(known[word] for word in spellings) for entity, known in values.items()}
+    # A stray mark must not teach that "business class" is a city.
+    owners = [entity for entity, count in counts.items() if 3 * count > max(counts.values())]
+    for entity in owners:
+        listed = draft.tree.get("entities", {}).get(entity, {})
+        for word in words:  # A lookup may hold the synonym as a value of its own.
+            if word != value and not listed.get(word):
+                listed.pop(word, None)
+        draft.entity(entity, {value: words})
+    if not owners:
+        draft.lose(where, f'the synonyms of "{value}" ({", ".join(words)}): no example marks any of them.')
+
+
+def _dimensions(project: Project, domain: Domain) -> tuple[str, ...]:
+    found = (
+        names_in(each.get("dimensions")) or _DIMENSIONS for each in project.components("pipeline", "Duckling")
+    )
+    return tuple(dict.fromkeys(name for each in found for name in each if name in _DIMENSIONS))
+
+
+def _type_slots(
+    project: Project,
+    values: dict[str, Counter[str]],
+    dimensions: tuple[str, ...],
+    domain: Domain,
+    draft: Draft,
+) -> None:
+    unmarked = (name for name in dimensions if name in domain.entities and name not in values)
+    slots = {name: kind for name in unmarked if (kind := names.builtin(name)) != name}
+    for entity in values:
+        if entity in ENTITIES and entity not in dimensions and entity not in draft.tree.get("patterns", ()):
+            draft.entity(entity, {})  # Its values stay as the user wrote them.
+    for slot, parts in domain.roles.items():
+        entity = slots.get(parts["entity"]) or names.slot(parts["entity"])
+        if entity not in (*ENTITIES, *draft.tree.get("patterns", ())):
+            draft.entity(entity, {})
+        slots[slot] = entity
+    draft.tree["slots"] = slots
+    finders = [each for name in ("Duckling", "SpacyEntity") for each in project.components("pipeline", name)]
+    for finder in finders:
+        for entity in names_in(finder.get("dimensions")) or domain.entities:
+            known = entity in (*values, *dimensions, *draft.tree.get("patterns", ()))
+            if not known and (finder.get("dimensions") or entity.isupper()):
+                mend = "Mark it in a few examples, or list its values under `entities`."
+                draft.lose(project.config.name, f'the entity "{entity}" of {finder["name"]}. {mend}')

@@ -1,0 +1,17 @@
+"""A Rasa button's payload, such as `/inform{"city": "Rome"}`."""
+
+import json
+import re
+from typing import Any
+
+_PAYLOAD = re.compile(r"/([^{@\s]+)(?:@[\d.]+)?\s*(\{.*\})?\s*", re.DOTALL)
+
+
+def read_payload(payload: str) -> tuple[str, dict[str, Any]] | None:
+    """The intent and entities that a payload stands for. None for one that is ordinary words."""
+    if not (parts := _PAYLOAD.fullmatch(payload.strip())):
+        return None
+    try:
+        return parts[1], json.loads(parts[2] or "{}")
+    except ValueError:  # Rasa too keeps the intent.
+        return parts[1], {}

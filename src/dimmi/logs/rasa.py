@@ -1,0 +1,133 @@
+"""Rasa's logs: tracker dumps, and the single events that its event broker and `rasa export` send."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import AliasPath, Field
+
+from dimmi.logs.conversation import Conversation
+from dimmi.logs.merge import Piece
+from dimmi.records import Record, parse
+from dimmi.turn import Acted, Button, Reply, Slot, Turn
+
+SHAPE = 'A Rasa log has trackers, each with "sender_id" and "events", or events with a "sender_id".'
+BOOKKEEPING = ("action_listen", "action_session_start", "action_extract_slots")
+"""What Rasa runs around every turn or session, whatever the bot says."""
+NO_INTENT = "nlu_fallback"
+
+
+class Intent(Record):
+    name: str | None = None
+    confidence: float = 1
+
+
+class Entity(Record):
+    entity: str
+    value: Any = None
+    role: str | None = None
+    start: int = 0
+    end: int = 0
+
+
+class Parse(Record):
+    intent: Intent = Intent()
+    intent_ranking: tuple[Intent, ...] = ()
+    entities: tuple[Entity, ...] = ()
+
+
+class Choice(Record):
+    title: str = ""
+    payload: Any = ""
+
+
+class Event(Record):
+    event: str
+    sender_id: str = ""
+    timestamp: float | None = None
+    name: str = ""
+    value: Any = None
+    text: str = ""
+    parse_data: Parse = Parse()
+    input_channel: str | None = None
+    buttons: tuple[Choice, ...] | None = Field(None, validation_alias=AliasPath("data", "buttons"))
+
+
+class Tracker(Record):
+    sender_id: str = Field(min_length=1)
+    events: tuple[Event, ...]
+
+
+def holds_rasa_log(value: Any) -> bool:
+    return isinstance(value, dict) and "sender_id" in value and ("events" in value or "event" in value)
+
+
+def read_rasa(objects: Iterable[tuple[str, Any]], bot: str) -> Iterator[Piece]:
+    loose: dict[str, list[Event]] = {}
+    for where, value in objects:
+        if isinstance(value, dict) and "event" in value:
+            event = parse(Event, value, where, SHAPE)
+            loose.setdefault(event.sender_id, []).append(event)
+        else:
+            tracker = parse(Tracker, value, where, SHAPE)
+            yield from _sessions(bot, tracker.sender_id, tracker.events, whole=True)
+    for sender, events in loose.items():
+        yield from _sessions(bot, sender, sorted(events, key=lambda e: e.timestamp or 0), whole=False)
+
+
+def _sessions(bot: str, sender: str, events: Sequence[Event], whole: bool) -> Iterator[Piece]:
+    """Each session is a conversation, as the bot starts afresh in it."""
+    sessions: list[list[Turn]] = [[]]
+    starts = [sender]
+    carried: dict[str, Any] = {}
+    for event in events:
+        turns = sessions[-1]
+        if event.event == "session_started" and turns:
+            sessions.append([])
+            starts.append(f"{sender}/{len(sessions)}")
+            carried = {}
+        elif event.event == "user":
+            opened = _opened(Turn(bot, starts[-1], len(turns) + 1), event, turns[-1].replies if turns else ())
+            turns.append(replace(opened, variables=carried) if carried and not turns else opened)
+        elif turns:
+            turns[-1] = _extended(turns[-1], event)
+        elif event.event == "slot":
+            carried[event.name] = event.value
+    yield from (Piece(Conversation(tuple(turns)), numbered=whole) for turns in sessions if turns)
+
+
+def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
+    parsed, text = event.parse_data, event.text
+    entities = tuple(Slot(e.start, e.end, e.entity, e.value, e.entity) for e in parsed.entities)
+    slots = tuple(replace(s, slot=e.role or e.entity) for s, e in zip(entities, parsed.entities, strict=True))
+    if text.startswith("/") and parsed.intent.confidence:
+        # "/affirm" is what a button sent. The user's words are its label, if there were any.
+        text = next((b.label for reply in asked for b in reply.buttons if b.value == text), "")
+    return replace(
+        turn,
+        text=text,
+        intent=None if parsed.intent.name == NO_INTENT else parsed.intent.name,
+        confidence=parsed.intent.confidence,
+        ranking=tuple(
+            (i.name, i.confidence) for i in parsed.intent_ranking if i.name and i.name != NO_INTENT
+        ),
+        slots=slots,
+        entities=entities,
+        time=event.timestamp,
+        channel=event.input_channel,
+    )
+
+
+def _extended(turn: Turn, event: Event) -> Turn:
+    if event.event == "bot" and event.text:
+        buttons = tuple(Button(choice.title, str(choice.payload)) for choice in event.buttons or ())
+        return replace(turn, replies=(*turn.replies, Reply(event.text, buttons)))
+    if event.event == "action" and event.name and event.name not in BOOKKEEPING:
+        failed = event.name == "action_default_fallback"
+        outcome = "fallback" if failed else turn.outcome
+        return replace(turn, actions=(*turn.actions, Acted(event.name, {})), outcome=outcome)
+    if event.event == "slot" and turn.actions:
+        *earlier, last = turn.actions
+        variables = {**(last.variables or {}), event.name: event.value}
+        return replace(turn, actions=(*earlier, replace(last, variables=variables)))
+    return turn
