@@ -98,16 +98,8 @@ def _table(
     """The rows under the header. The header tells the delimiter, and may have a title above it."""
     for delimiter in ",;\t|":
         rows = _cells(path, delimiter)
-        headers = (
-            (where, header)
-            for where, row in islice(rows, MAX_TITLE_ROWS)
-            if (header := _header(row, columns))
-        )
-        where, header = next(headers, ("", None))
-        if header is None:
+        if (header := find_header(rows, columns)) is None:
             continue
-        if twice := next((name for name in columns if header.count(name) > 1), None):
-            raise DimmiError(f'{where}: two columns are named "{twice}". Rename one.')
         for where, row in rows:
             if row[-1].endswith(_END):
                 raise DimmiError(f"{where}: a quote opens here and is never closed. Close it or remove it.")
@@ -119,6 +111,18 @@ def _table(
                 yield where, dict(zip(header, row, strict=False))
         return
     raise DimmiError(f"{path}:1: no row names the columns. {shape}")
+
+
+def find_header(
+    rows: Iterator[tuple[str, list[str]]], columns: Mapping[str, Sequence[str]]
+) -> list[str] | None:
+    """The names of a table's columns, in lower case. The rows up to that one are used up."""
+    for where, row in islice(rows, MAX_TITLE_ROWS):
+        if header := _header(row, columns):
+            if twice := next((name for name in columns if header.count(name) > 1), None):
+                raise DimmiError(f'{where}: two columns are named "{twice}". Rename one.')
+            return header
+    return None
 
 
 def _cells(path: Path, delimiter: str) -> Iterator[tuple[str, list[str]]]:

@@ -19,10 +19,13 @@ app = typer.Typer()
 def import_(
     source: Annotated[Path, typer.Argument(help="An export: a file, a folder or a zip.")],
     folder: Annotated[Path, typer.Option("--output", "-o", help="The bot's folder. It is named after it.")],
+    language: Annotated[
+        str | None, typer.Option(help="For an export that names none, such as a sheet.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole report as JSON.")] = False,
 ) -> None:
     """Make a bot from Watson, Rasa, Dialogflow, LUIS, CLU, Wit, Snips, Alexa or an FAQ sheet."""
-    imported = dimmi.import_bot(source, folder)
+    imported = dimmi.import_bot(source, folder, language=language)
     print(json_line(imported.to_json()) if as_json else printable("\n".join(_report(imported, folder))))
 
 

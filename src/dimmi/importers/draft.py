@@ -79,6 +79,15 @@ class Draft:
             name = f"{stem}_{(number := number + 1)}"
         return name
 
+    def address(self, url: str, where: str) -> str:
+        """A webhook's address, less the credentials in it. Any value of its query may be one."""
+
+        def hidden(label: str) -> str:
+            return f"${{{self.secret(label, f'{where}, {label} in the address')}}}"
+
+        url = re.sub(r"(?<=://)[^/?#]+(?=@)", lambda _: hidden("login"), url.replace("${", "$%7B"))
+        return re.sub(r"(?<=[?&])([^=&]+)=[^&]+", lambda field: f"{field[1]}={hidden(field[1])}", url)
+
     def reply(self, text: str, where: str) -> str:
         safe, stripped = markdown(text)
         if stripped:

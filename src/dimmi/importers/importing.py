@@ -3,7 +3,6 @@
 import os
 from dataclasses import asdict, dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from dimmi.importers.draft import Draft, Remark
 from dimmi.importers.folder import write_bot
 from dimmi.importers.layout import files_of
 from dimmi.importers.source import Source, opened
+from dimmi.nlu.languages import language_code
 
 PLATFORMS = {
     "dialogflow": "a Dialogflow ES agent",
@@ -50,9 +50,16 @@ class Imported:
         return asdict(self)
 
 
-def import_bot(source: str | Path, folder: str | Path) -> Imported:
-    """Write another platform's export (a file, folder or zip) as a bot. None of the export's code runs."""
+def import_bot(source: str | Path, folder: str | Path, *, language: str | None = None) -> Imported:
+    """Write another platform's export (a file, folder or zip) as a bot. None of the export's code runs.
+
+    `language` is for the exports that name none, such as a sheet.
+    """
     with opened(Path(source)) as export:
+        try:
+            export.language = language and language_code(language)
+        except ValueError as error:
+            raise DimmiError(str(error)) from None
         draft = _convert(export)
     taught = any(draft.tree.get("intents", {}).values())
     if draft.needs_examples and not taught:
@@ -77,11 +84,9 @@ def import_bot(source: str | Path, folder: str | Path) -> Imported:
 
 def _convert(source: Source) -> Draft:
     for platform, description in PLATFORMS.items():
-        if not find_spec(f"dimmi.importers.{platform}"):
-            continue
         importer = import_module(f"dimmi.importers.{platform}")
         try:
-            if hasattr(importer, "recognises") and importer.recognises(source):
+            if importer.recognises(source):
                 draft: Draft = importer.convert(source)
                 return draft
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:

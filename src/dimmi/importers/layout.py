@@ -12,8 +12,8 @@ MAX_INLINE = 60
 
 _PARTS = {"intents.yml": ("intents", "out_of_scope"), "entities.yml": ("entities", "patterns")}
 _SWITCHES = {
-    "repair": "The original had no built-in repair. `true` adds cancelling, corrections, asking which of two "
-    'intents was meant, "say that again" and "start over".',
+    "repair": "As in the original. `true` turns on cancelling, corrections, digressions, asking which of two "
+    'intents was meant, "say that again", "start over" and a hand-off after repeated failures.',
     "disclose": "The original did not say that it is automated. `true` says so at the start and when asked.",
 }
 _WEBHOOK = "Not called until you have checked its address and set this to `true`."
@@ -28,8 +28,8 @@ def files_of(draft: Draft) -> dict[str, str]:
     if "entities" in tree:
         tree["entities"] = {name: _values(values) for name, values in tree["entities"].items()}
     for key, comment in _SWITCHES.items():
-        if key in BotFile.model_fields and not tree.get(key):
-            tree[key] = Noted(False, comment)
+        if tree.get(key) is not True:
+            tree[key] = Noted(tree.get(key, False), comment)
     for name, webhook in tree.get("webhooks", {}).items():
         if name != COMMENT:
             webhook["enabled"] = Noted(False, _WEBHOOK)

@@ -30,6 +30,8 @@ class Source:
                 break
             path = inside[0]
         self.path = path
+        self.language: str | None = None
+        """The language that the user named, for an export that names none."""
         self._parsed: dict[Path, Any] = {}
         self.unreadable: list[DimmiError] = []
         """Why each JSON file that `documents` passed over could not be read."""

@@ -1,0 +1,82 @@
+"""A project of Azure's conversational language understanding."""
+
+from typing import Any
+
+from dimmi.errors import DimmiError
+from dimmi.importers import names
+from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.slots import Slots, from_utf16
+from dimmi.importers.source import Source
+from dimmi.importers.starter import add_dialog, set_language
+
+
+def _is_project(data: dict[str, Any]) -> bool:
+    return isinstance(data.get("assets"), dict) and isinstance(data.get("metadata"), dict)
+
+
+def recognises(source: Source) -> bool:
+    return bool(source.documents(_is_project))
+
+
+def convert(source: Source) -> Draft:
+    path, project = source.document(_is_project)
+    about, assets = project["metadata"], project["assets"]
+    if (kind := about.get("projectKind", "Conversation")).lower() != "conversation":
+        raise DimmiError(
+            f'{path}: this Azure project is of the kind "{kind}". Export one of the kind Conversation.'
+        )
+    utterances = assets.get("utterances") or assets.get("examples") or []
+    declared = (intent.get("category") or intent["name"] for intent in assets.get("intents") or ())
+    intents = dict.fromkeys([*declared, *(utterance["intent"] for utterance in utterances)])
+    draft = Draft("clu", intents=len(intents), examples=len(utterances))
+    set_language(draft, source, about.get("language"))
+    spoken = [names.language(utterance.get("language") or "") for utterance in utterances]
+    languages = list(dict.fromkeys(filter(None, [draft.tree.get("language"), *spoken])))
+    if len(languages) > 1:
+        draft.tree["language"] = languages
+
+    entities = {entity.get("category") or entity["name"]: entity for entity in assets.get("entities") or ()}
+    for name, entity in entities.items():
+        for value in (entity.get("list") or {}).get("sublists") or ():
+            synonyms = [text for group in value.get("synonyms") or () for text in group.get("values") or ()]
+            draft.entity(name, {value["listKey"]: synonyms})
+        for expression in (entity.get("regex") or {}).get("expressions") or ():
+            draft.pattern(name, expression["regexPattern"], f"entity {name}")
+    slots, named = Slots(draft), {}
+    for name, entity in entities.items():
+        prebuilt = [each["category"] for each in entity.get("prebuilts") or ()]
+        own = any(name in draft.tree.get(key, ()) for key in ("entities", "patterns"))
+        kind = name if own or not prebuilt else prebuilt.pop(0)
+        named[name] = slots.declare(
+            name, kind, built_in=kind != name or bool(not own and entity.get("prebuilts"))
+        )
+        for other in prebuilt:
+            draft.lose(f"entity {name}", f"its prebuilt component {other}: a slot has one type.")
+
+    for name in intents:
+        if name != "None":
+            draft.intent(name)
+    for utterance, language in zip(utterances, spoken, strict=True):
+        text, marks = utterance["text"], []
+        for label in utterance.get("entities") or ():
+            name, span = (
+                label.get("category") or label["entityName"],
+                (label["offset"], label["offset"] + label["length"]),
+            )
+            if project.get("stringIndexType", "Utf16CodeUnit").lower() == "utf16codeunit":
+                span = from_utf16(text, span[0]), from_utf16(text, span[1])
+            marks.append(Mark(*span, named.get(name, name)))
+        intent = None if utterance["intent"] == "None" else utterance["intent"]
+        slots.example(intent, text, marks, (language or languages[0]) if len(languages) > 1 else None)
+        if str(utterance.get("dataset")).lower() == "test":
+            draft.notice(
+                "the test set", "Its utterances are examples too. `dimmi eval --folds 5` scores the bot."
+            )
+    if "None" in intents:
+        draft.notice('intent "None"', "Its examples are under `out_of_scope`.")
+    if threshold := (about.get("settings") or {}).get("confidenceThreshold"):
+        draft.notice(
+            "confidenceThreshold", f"{threshold} is on Azure's scale. The bot learns when to reject."
+        )
+    add_dialog(draft)
+    return draft

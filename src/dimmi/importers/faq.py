@@ -1,0 +1,150 @@
+"""A spreadsheet of questions and answers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dimmi.bot.saving import COMMENT, Lines
+from dimmi.errors import DimmiError
+from dimmi.importers import names
+from dimmi.importers.draft import Draft, marked
+from dimmi.importers.source import Source
+from dimmi.importers.starter import set_language
+from dimmi.nlu.data import MAX_TEXT
+from dimmi.nlu.words import key_of
+from dimmi.records import file_format, read_rows
+
+_COLUMNS = {
+    "question": "questions|q|faq|query|question text|question 1|user question|domanda|domande|pregunta|preguntas|"
+    "pergunta|perguntas|frage|fragen|vraag|вопрос".split("|"),
+    "answer": "answers|a|response|reply|answer text|risposta|risposte|respuesta|respuestas|resposta|respostas|"
+    "antwort|antworten|réponse|réponses|antwoord|ответ".split("|"),
+}
+_MORE_QUESTIONS = re.compile(
+    r"(?:question|domanda|q)[ _]?\d+"
+    r"|(?!.*answer)(?:altern|varia|paraphras|phrasing|similar|other question|altre domande).*"
+)
+_COMMON_WORDS = {
+    "en": "the how what can do i my is are you your where when",
+    "it": "il come posso che di è per dove quando sono cosa mio della si",
+    "es": "el cómo puedo qué es dónde cuándo los cuál mi",
+    "pt": "como posso qual meu minha onde são os uma não",
+    "de": "wie ich kann was ist der die das wo wann mein",
+    "fr": "comment je est le les que quel où mon puis vous",
+    "nl": "hoe ik kan wat een het mijn waar",
+    "ru": "как что где я ли можно когда в",
+}
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_SHAPE = 'An FAQ needs a row that names the columns "question" and "answer".'
+MAX_NAME_WORDS = 6
+
+
+@dataclass
+class _Entry:
+    answer: str
+    where: str
+    questions: list[str] = field(default_factory=list)
+
+
+def _sheets(source: Source) -> list[Path]:
+    endings = (".csv", ".tsv", *_WORKBOOKS, *([".txt"] if source.path.is_file() else []))
+    return [path for path in source.files if file_format(path) in endings and not path.name.startswith("~$")]
+
+
+def recognises(source: Source) -> bool:
+    return bool(_sheets(source))
+
+
+def convert(source: Source) -> Draft:
+    # The sheet's part has a file of its own, so that a rerun leaves the owner's settings alone.
+    part: dict[str, Any] = {COMMENT: ["Made from the sheet. Edit that and import it again, or edit bot.yml."]}
+    draft = Draft("faq", files={"faq.yml": part}, needs_examples=False)
+    entries = _entries(source, draft, part)
+    if not entries:
+        raise DimmiError(f"{source.path}: no row has both a question and an answer. {_SHAPE}")
+    set_language(draft, source, _language(entries))
+    part["intents"], part["dialog"] = {}, []
+    for entry in entries:
+        name = stem = (
+            "_".join(re.findall(r"\w+", entry.questions[0].lower())[:MAX_NAME_WORDS])[:60] or "question"
+        )
+        number = 1
+        while name in part["intents"] or name == "fallback":
+            name = f"{stem}_{(number := number + 1)}"
+        part["intents"][name] = Lines(marked(question, ())[0] for question in entry.questions)
+        say = draft.reply(names.literal(entry.answer), entry.where)
+        part["dialog"].append({"intent": name, "label": names.literal(entry.questions[0]), "say": say})
+    italian = draft.tree.get("language", "").startswith("it")
+    sorry = "Non ho una risposta a questa domanda." if italian else "I have no answer to that."
+    draft.tree |= {
+        COMMENT: ["The questions and answers are in faq.yml. Importing again keeps your edits to this file."],
+        "include": ["faq.yml"],
+        "repair": ["clarify"],
+        "dialog": [{"fallback": True, "say": sorry, "suggest": 3}],
+    }
+    return draft
+
+
+def _entries(source: Source, draft: Draft, part: dict[str, Any]) -> list[_Entry]:
+    by_answer: dict[str, _Entry] = {}
+    asked: dict[str, _Entry] = {}
+    for where, row in _rows(source, draft):
+        answer = row.pop("answer", "")
+        if "qnaid" in row:  # QnA Maker spells its line ends out.
+            answer = answer.replace("\\n", "\n")
+        cells = [row.pop("question", ""), *(row.pop(c) for c in list(row) if _MORE_QUESTIONS.fullmatch(c))]
+        questions = [question for cell in cells for question in _questions(cell)]
+        for column in (column for column, cell in row.items() if cell):
+            draft.lose(f'column "{column}"', "only questions and answers are read.", part)
+        if not (answer and questions):
+            if answer or questions:
+                what = (
+                    f'"{questions[0]}", which has no answer.'
+                    if questions
+                    else "an answer without a question."
+                )
+                draft.lose(where, what, part)
+            continue
+        entry = by_answer.setdefault(" ".join(answer.split()), _Entry(answer, where))
+        for question in questions:
+            if len(question) > MAX_TEXT // 2:
+                draft.lose(where, f"a question of over {MAX_TEXT // 2:,} characters.", part)
+            elif (first := asked.setdefault(key_of(question), entry)) is not entry:
+                draft.lose(where, f'"{question}", which has another answer at {first.where}.', part)
+            else:
+                entry.questions.append(question)
+    return [entry for entry in by_answer.values() if entry.questions]
+
+
+def _rows(source: Source, draft: Draft) -> Iterator[tuple[str, dict[str, str]]]:
+    for path in _sheets(source):
+        skipped: list[str] = []
+        if file_format(path) in _WORKBOOKS:
+            from dimmi.importers.workbook import read_sheets
+
+            rows = read_sheets(path, _COLUMNS, skipped)
+        else:
+            rows = read_rows(path, _COLUMNS, _SHAPE)
+        yield from ((where.replace(str(path), source.where(path), 1), row) for where, row in rows)
+        for where in skipped:
+            draft.notice(
+                where.replace(str(path), source.where(path), 1), "Passed over: hidden, or not an FAQ."
+            )
+
+
+def _questions(cell: str) -> list[str]:
+    """A cell has one question a line, unless its only question mark ends the last: that is one, wrapped."""
+    lines = [" ".join(line.split()) for line in cell.splitlines() if line.strip()]
+    return [" ".join(lines)] if cell.endswith("?") and cell.count("?") == 1 else lines
+
+
+def _language(entries: list[_Entry]) -> str | None:
+    """The language whose question words the sheet is full of, if there is one."""
+    words = [word for entry in entries for word in re.findall(r"\w+", " ".join(entry.questions).lower())]
+    counts = {
+        code: sum(map(set(common.split()).__contains__, words)) for code, common in _COMMON_WORDS.items()
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if 10 * counts[best] >= len(words) else None

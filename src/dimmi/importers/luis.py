@@ -1,0 +1,99 @@
+"""A LUIS app, in any schema from 2 to 7."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.slots import Slots, from_utf16
+from dimmi.importers.source import Source
+from dimmi.importers.starter import add_dialog, set_language
+
+_PLACEHOLDER = re.compile(r"(?<!\\)\{([^{}]+)\}")
+
+
+def _is_app(data: dict[str, Any]) -> bool:
+    return "luis_schema_version" in data
+
+
+def recognises(source: Source) -> bool:
+    return bool(source.documents(_is_app))
+
+
+def convert(source: Source) -> Draft:
+    _, app = source.document(_is_app)
+    utterances = app.get("utterances") or []
+    intents = dict.fromkeys(
+        [*(i["name"] for i in app.get("intents") or ()), *(u["intent"] for u in utterances)]
+    )
+    draft = Draft("luis", intents=len(intents), examples=len(utterances))
+    set_language(draft, source, app.get("culture"))
+    for entity in app.get("closedLists") or ():
+        values = entity.get("subLists") or ()
+        draft.entity(entity["name"], {value["canonicalForm"]: value.get("list") or () for value in values})
+    for entity in app.get("regex_entities") or ():
+        draft.pattern(entity["name"], entity["regexPattern"], f"entity {entity['name']}")
+    slots = Slots(draft)
+    kinds = dict(_kinds(app))
+    prebuilt = [*(app.get("bing_entities") or ()), *(e["name"] for e in app.get("prebuiltEntities") or ())]
+    for name in prebuilt:
+        slots.declare(name, name, built_in=True)
+
+    def slot(entity: str, role: str | None) -> str:
+        kind = kinds.get(entity, entity)
+        return slots.declare(role or entity.rpartition("::")[2], kind, built_in=kind in prebuilt)
+
+    def marks(text: str, labels: Any) -> Iterator[Mark]:
+        for label in labels or ():
+            yield from marks(text, label.get("children"))
+            start, end = from_utf16(text, label["startPos"]), from_utf16(text, label["endPos"] + 1)
+            slots.remember(name := slot(label["entity"], label.get("role")), text[start:end])
+            yield Mark(start, end, name)
+
+    for name in intents:
+        if name != "None":
+            draft.intent(name)
+    for utterance in utterances:
+        text = utterance["text"]
+        slots.example(_scope(utterance["intent"]), text, list(marks(text, utterance.get("entities"))))
+    for pattern in app.get("patterns") or ():
+        pieces = _PLACEHOLDER.split(_one_reading(pattern["pattern"]))
+        slots.template(
+            _scope(pattern["intent"]),
+            [
+                ("", slot(*piece.partition(":")[::2])) if number % 2 else (piece.replace("\\", ""), None)
+                for number, piece in enumerate(pieces)
+            ],
+        )
+        draft.notice("patterns", "Each became one more example, with values filled in.")
+    for key in ("phraselists", "model_features", "regex_features"):
+        for feature in app.get(key) or ():
+            draft.lose(
+                f"{key}: {feature.get('name')}", "a hint to LUIS's learner. Use its words in examples."
+            )
+    if "None" in intents:
+        draft.notice('intent "None"', "Its examples are under `out_of_scope`.")
+    add_dialog(draft)
+    return draft
+
+
+def _scope(intent: str) -> str | None:
+    return None if intent == "None" else intent
+
+
+def _kinds(app: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """The learnt entities that must be an instance of another."""
+    pending = list(app.get("entities") or ())
+    for entity in pending:
+        pending += [child for child in entity.get("children") or () if isinstance(child, dict)]
+        required = (f.get("modelName") for f in entity.get("features") or () if f.get("isRequired"))
+        if kind := entity.get("instanceOf") or next(required, None):
+            yield entity["name"], kind
+
+
+def _one_reading(pattern: str) -> str:
+    """A pattern with its `[optional]` parts, and the first of each `(this|that)`."""
+    pattern, found = re.sub(r"(?<!\\)\[", "(", re.sub(r"(?<!\\)\]", ")", pattern)).strip("^$"), 1
+    while found:
+        pattern, found = re.subn(r"(?<!\\)\(([^()|]*)[^()]*(?<!\\)\)", r"\1", pattern)
+    return pattern

@@ -1,0 +1,44 @@
+"""A first dialog for a language model, whose replies lived in a program that the export does not hold."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dimmi.bot.saving import COMMENT
+from dimmi.importers import names
+from dimmi.importers.draft import Draft
+from dimmi.importers.source import Source
+
+_SLOTS = "{% for name in slots %}, {{ name }} = {{ slots[name] }}{% endfor %}"
+
+
+def set_language(draft: Draft, source: Source, code: object) -> None:
+    if language := source.language or (code and names.language(code)):
+        draft.tree["language"] = language
+    else:
+        draft.notice(
+            "the export", "It names no language, so English is assumed. For another, pass --language."
+        )
+
+
+def add_dialog(draft: Draft, flows: Mapping[str, dict[str, Any]] | None = None) -> None:
+    """One node an intent, which says what was understood. `flows` has the nodes that the export does define."""
+    intents = draft.tree.get("intents", {})
+    marked = {name for name, examples in intents.items() if "](" in "".join(map("".join, examples.values()))}
+    unmarked_slots = any(key in draft.tree for key in ("entities", "patterns", "slots"))
+    nodes: list[dict[str, Any]] = [
+        {"intent": name}
+        | (flows or {}).get(name, {"say": understood(name, _SLOTS * (unmarked_slots or name in marked))})
+        for name in intents
+    ]
+    draft.tree["dialog"] = [*nodes, {"fallback": True, "say": "I did not understand that."}]
+    draft.tree[COMMENT] = [
+        "The export had no replies. Each node says what was understood: write yours there."
+    ]
+
+
+def understood(intent: str, slots: str) -> str:
+    return f"Understood {names.literal(intent)}{slots}."
+
+
+def one_of(variants: Sequence[Any]) -> Any:
+    return variants[0] if len(variants) == 1 else {"random": list(variants)}
