@@ -173,7 +173,9 @@ def test_twin_bots_each_import_their_own_modules(write_bot):
     code = "from . import prices\ndef quote(call): return {'price': prices.TEA}"
     folders = [
         write_bot(
-            "dialog: [{do: quote, say: '{{ price }}'}]", {"actions.py": code, "prices.py": f"TEA = {n}"}, n
+            "disclose: false\ndialog: [{do: quote, say: '{{ price }}'}]",
+            {"actions.py": code, "prices.py": f"TEA = {n}"},
+            n,
         )
         for n in "12"
     ]

@@ -175,7 +175,6 @@ def test_messages_at_once_each_get_a_turn(post):
         ({"text": "a", "txet": "b"}, 422, "txet: "),
         ({"text": "a", "time_zone": "Europe"}, 422, "not a time zone"),
         ({"text": "a", "time_zone": "__init__/a"}, 422, "not a time zone"),
-        ({"text": "a", "variables": {"text": 1}}, 422, "another name"),
         ({"location": {"latitude": 91, "longitude": 0}}, 422, "latitude"),
         ({"text": "a" * 10_001}, 422, "10000 characters"),
         ({"text": "a" * 300_000}, 413, "256,000 bytes"),

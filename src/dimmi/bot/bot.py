@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dimmi.bot import parts
+from dimmi.bot.examples import example_lines
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.bot.index import Clause, Index, clauses_of, fact
 from dimmi.bot.schema import FREE_TEXT, BotFile, Case, Node
+from dimmi.bot.twins import Twins
 from dimmi.nlu.data import Entities
+from dimmi.nlu.markup import read_markup
 
 Coordinate = tuple[int, ...]
 
@@ -61,7 +64,9 @@ class Bot:
             for slot, q in node.ask.items()
             if q.type and q.type != FREE_TEXT
         }
-        self.entities = Entities(file.entities, file.patterns, asked | file.slots)
+        self.entities = Entities(
+            file.entities, file.patterns, asked | file.slots, file.built_in, file.overlapping
+        )
         self.clauses = dict(origin.clauses or {})
         self._indexes = {
             parent: Index([self._needs(self.nodes[child]) for child in children])
@@ -93,6 +98,12 @@ class Bot:
             for part in case.do
             if part.action not in families and not node.disabled
         }
+
+    @cached_property
+    def twins(self) -> Twins:
+        lines = example_lines(self.file) if self.file.requires else ()
+        examples = ((intent, read_markup(line)[0]) for _, intent, _, line in lines if intent)
+        return Twins.of(examples, self.file.requires)
 
     @cached_property
     def is_labelled(self) -> bool:

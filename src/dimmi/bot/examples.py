@@ -1,12 +1,15 @@
 """A bot's examples and entities as the NLU's training data."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from dimmi.bot.bot import Bot
 from dimmi.bot.parts import Path
 from dimmi.bot.schema import BotFile
 from dimmi.nlu.data import Dataset, Example
 from dimmi.nlu.markup import read_markup
+
+if TYPE_CHECKING:
+    from dimmi.bot.bot import Bot
 
 
 def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None, str]]:
@@ -21,11 +24,11 @@ def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None,
                     yield (*path, language, number), intent, language or None, line
 
 
-def dataset_of(bot: Bot) -> Dataset:
+def dataset_of(bot: "Bot") -> Dataset:
     file, examples = bot.file, []
     for _, intent, language, line in example_lines(file):
         text, slots = read_markup(line)
-        examples.append(Example(text, intent, slots, language))
+        examples.append(Example(text, intent and bot.twins.head(intent), slots, language))
 
     def located(name: str) -> str:
         """A file or folder that the bot names is found from the bot's folder."""

@@ -26,6 +26,8 @@ from dimmi.bot.fields import (
     short_for,
     time_zone_name,
 )
+from dimmi.errors import suggest
+from dimmi.nlu.builtin import ENTITIES
 from dimmi.nlu.data import Effort
 from dimmi.nlu.languages import Language
 
@@ -50,6 +52,12 @@ def _saying(value: Any) -> Any:
     if len(value) == 1 and not re.fullmatch("[a-z][\\w-]*", key := next(iter(value))):
         raise ValueError(f'YAML reads "{key}: " as a key. Put the whole text in quotes.')
     return {"languages": value} if value and all(map(_LANGUAGE_KEY.fullmatch, value)) else value
+
+
+def _built_in(name: str) -> str:
+    if name not in ENTITIES:
+        raise ValueError(f'"{name}" is not a built-in entity. {suggest(name, ENTITIES)}')
+    return name
 
 
 def _repairs(value: Any) -> Any:
@@ -319,6 +327,12 @@ class BotFile(Part):
     out_of_scope: Examples = {}
     entities: dict[Name, Annotated[dict[Name, Synonyms], BeforeValidator(keyed)]] = {}
     patterns: dict[Name, Text] = {}
+    built_in: Annotated[tuple[Annotated[Name, AfterValidator(_built_in)], ...], BeforeValidator(listed)] = (
+        ENTITIES
+    )
+    """The built-in entities that the bot listens for."""
+    overlapping: bool = False
+    """Whether the same words may be a value of several entities."""
     slots: dict[Name, Name] = {}
     variables: Values = {}
     fill: dict[Name, Annotated[tuple[Filling, ...], BeforeValidator(listed)]] = {}

@@ -25,18 +25,6 @@ def init(
 
 
 @app.command()
-def check(bot: BotArgument) -> None:
-    """Report a bot's mistakes, without training it or running its code."""
-    from dimmi.runtime.actions import check_actions
-
-    found = dimmi.read_bot(bot)
-    check_actions(found)
-    print(
-        f"{found.name}: no mistakes. Nodes: {len(found.nodes)}. Widths by level: {list(found.graph.widths)}."
-    )
-
-
-@app.command()
 def chat(
     bot: BotArgument,
     as_json: Annotated[

@@ -1,21 +1,22 @@
 """Understand a message in the light of where the conversation stands."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from dimmi.bot.bot import Bot
 from dimmi.dialogue import answers
+from dimmi.dialogue.availability import Parse, available
 from dimmi.dialogue.phrases import RESERVATION
 from dimmi.dialogue.state import State
-from dimmi.nlu.data import SURE, Context, Understanding
+from dimmi.nlu.data import SURE, Understanding
 
 _OPENING = re.compile(r"\W*\w[^,.;:!?]{0,60}(?=[,.;:!])")
 
 
-def hear(bot: Bot, state: State, text: str, parse: Callable[[str, Context], Understanding]) -> Understanding:
+def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
     """What a model's `parse` makes of a message. A correction or a long answer may take a second reading."""
-    context = state.context
+    context, parse = state.context, partial(available, bot, state.contexts, model)
     if "correct" in bot.file.repair and answers.starts_correction(text):
         for form in (state.form, state.completed):
             if form and form.answered and form.node in bot.nodes:

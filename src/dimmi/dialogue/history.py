@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 MAX_EVENTS = 200
 """The most that `history` may ask a conversation to keep."""
+START = "(start)"
+NO_INTENT = "(none)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +40,12 @@ def thread(names: Iterable[str]) -> tuple[str, ...]:
 def came_after(events: Sequence[Event], wanted: Sequence[Any]) -> bool:
     """Whether the intents and actions so far end with these. A list stands for any one of its names.
 
-    This message's own intent counts only once an action has followed it. "start" comes before all.
+    This message's own intent counts only once an action has followed it. "(start)" comes before all.
     """
     steps = [event for event in events if event.kind in ("message", "action") and not event.aside]
     if steps and steps[-1].kind == "message" and steps[-1] is events[_turn_start(events)]:
         steps.pop()
-    names = ("start", *thread(event.name or "fallback" for event in steps))
+    names = (START, *thread(map(_step, steps)))
     return len(wanted) <= len(names) and all(
         name in (one if isinstance(one, list | tuple) else (one,))
         for one, name in zip(reversed(wanted), reversed(names), strict=False)
@@ -56,6 +58,12 @@ def was_filled(events: Sequence[Event], names: Sequence[Any]) -> bool:
         event.kind == "set" and event.name in names and event.value is not None
         for event in events[_turn_start(events) :]
     )
+
+
+def _step(event: Event) -> str:
+    """A message of the intent `faq/hours` counts as `faq`."""
+    name = event.name or NO_INTENT
+    return name.partition("/")[0] if event.kind == "message" else name
 
 
 def _turn_start(events: Sequence[Event]) -> int:

@@ -145,7 +145,7 @@ class Runtime:
         """The replies that a conversation's first answer starts with, to show before any message."""
         loaded = self._find(bot)
         now = datetime.now(ZoneInfo(loaded.bot.file.time_zone))
-        return welcome(loaded.bot, now, _seed(bot, conversation, 0), loaded.env)
+        return welcome(loaded.bot, now, seed_of(bot, conversation, 0), loaded.env)
 
     def _find(self, bot: str) -> _Loaded:
         if bot not in self._loaded:
@@ -155,7 +155,7 @@ class Runtime:
     def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, now: datetime) -> Finished:
         bot, text = loaded.bot, state.words(message)
         heard = hear(bot, state, text, partial(loaded.model.parse, now=now, language=message.language))
-        seed = _seed(bot.name, message.conversation, lease.turns)
+        seed = seed_of(bot.name, message.conversation, lease.turns)
         results: list[Result | None] = []
         while isinstance(
             step := advance(bot, state, message, heard, now, seed, results, env=loaded.env), Pending
@@ -187,5 +187,5 @@ def _environment(bot: Bot) -> dict[str, str]:
     return {name: os.environ[name] for name in bot.environment if name in os.environ}
 
 
-def _seed(bot: str, conversation: str, turns: int) -> str:
+def seed_of(bot: str, conversation: str, turns: int) -> str:
     return f"{bot} {conversation} {turns}"

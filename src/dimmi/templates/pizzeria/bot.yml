@@ -1,4 +1,4 @@
-# Takes pizza orders: a form, a confirmation and a running total, with no Python. Its sentences are model-written.
+# Takes pizza orders: a form with a check, a total and a confirmation, with no Python. Its sentences are model-written.
 language: en
 
 intents:
@@ -78,38 +78,18 @@ dialog:
       size:
         prompt: What size?
         buttons: [Small, Medium, Large]
-      count: {type: number, prompt: "How many?"}
+      count:
+        type: number
+        prompt: How many?
+        valid: 1 <= count <= 20 and count % 1 == 0
+        invalid: I can take from 1 to 20 whole pizzas.
+    confirm: "{{ count }} {{ size }} {{ pizza }} for {{ count * prices[size] }} euros. Shall I place the order?"
     wait: false
     then:
-      - name: odd_count
-        when: count < 1 or count > 20 or count % 1
-        say: I can take from 1 to 20 whole pizzas.
-        set: {pizza: "{{ pizza }}", size: "{{ size }}"}
-        jump: order_pizza
-      - name: confirm_order
-        set:
-          total: "{{ count * prices[size] }}"
-        say: "{{ count }} {{ size }} {{ pizza }} for {{ total }} euros. Shall I place the order?"
-        buttons:
-          - {label: "Yes", intent: affirm}
-          - {label: "No", intent: deny}
-        then:
-          - name: delivery
-            intent: affirm
-            ask:
-              address: {type: text, prompt: "Where shall we bring it?", keep: true}
-            say: "Thank you. It will be at {{ address }} in about 30 minutes."
-          - name: amended  # "No, three."
-            when: intent in [none, "deny", "order_pizza"] and (entities.pizza or entities.size or entities.number)
-            set:
-              pizza: "{{ entities.pizza or pizza }}"
-              size: "{{ entities.size or size }}"
-              count: "{{ entities.number or count }}"
-            jump: order_pizza
-          - name: start_again
-            intent: deny
-            say: Let us start again.
-            jump: order_pizza
+      - name: delivery
+        ask:
+          address: {type: text, prompt: "Where shall we bring it?", keep: true}
+        say: "Thank you. It will be at {{ address }} in about 30 minutes."
   - intent: menu
     say: >
       We bake margherita, marinara, pepperoni, mushroom and vegetarian pizzas:
@@ -121,7 +101,7 @@ dialog:
   - intent: opening_hours
     say: We are open every day from 12:00 to 23:00.
   - intent: greet
-    say: "{{ ['Hello!', 'Hi there!'] | random }} Would you like to order?"
+    say: [{random: [Hello!, Hi there!]}, "Would you like to order?"]
     then:
       - {name: wants_to_order, intent: affirm, jump: order_pizza}
       - {name: only_looking, intent: deny, say: No problem. Ask me anything about the menu.}

@@ -2,6 +2,8 @@
 # It is named after its folder. Its sentences are model-written; replace them with your users' own.
 language: en
 include: [intents.yml]
+idle: {minutes: 60, carry_over: [name]}  # After an hour's silence, start afresh but remember the name.
+escalation: {after: 3, jump: ask_for_person}  # After three messages in a row that were not understood.
 
 entities:
   device:
@@ -18,7 +20,8 @@ welcome: Hi, I am Eva, an automated assistant. I help with repairs, orders, paym
 
 dialog:
   - intent: make_a_payment
-    say: You can pay by card or by bank transfer at shop.example/pay.
+    say: You can pay by **card** or by **bank transfer** at shop.example/pay.
+    buttons: [{label: Pay now, url: "https://shop.example/pay"}]
 
   - intent: account_operation
     say: What would you like to do with your account?
@@ -108,7 +111,23 @@ dialog:
     ask:
       order: What is your order number? It is a letter and five digits, like A10234.
     do: find_order
-    say: "{% if status %}Order {{ order }} {{ status }}.{% else %}I cannot find order {{ order }}.{% endif %}"
+    cases:  # The first that fits.
+      - {when: status, say: "Order {{ order }} {{ status }}."}
+      - {say: "I cannot find order {{ order }}."}
+
+  - intent: return_item
+    ask:
+      device:
+        prompt: What would you like to send back?
+        retry: I can take back a headset, a hard disk or a battery. Which is it?
+        buttons: [Headset, Hard disk, Battery]
+      count:
+        type: number
+        prompt: How many?
+        valid: count in [1, 2, 3, 4, 5]
+        invalid: One parcel holds from 1 to 5.
+    confirm: "Shall I start a return of {{ count }} × {{ device }}?"  # Yes, no, or "no, three".
+    say: Print your label at shop.example/returns, and post the parcel within 14 days.
 
   - intent: reset_password
     say: Go to shop.example/reset, and we will e-mail you a link.
@@ -117,13 +136,17 @@ dialog:
     say: You can close your account under Settings, then Privacy. We erase your data within 30 days.
 
   - intent: ask_for_person
-    say: I am an automated assistant. To reach a person, write to help@shop.example.
+    say:
+      text: I am an automated assistant. To reach a person, write to help@shop.example.
+      handoff: true  # A help desk that shows this chat can take it over here.
 
   - intent: greet
-    say: Hello! What can I do for you?
+    say:
+      - {when: name, text: "Welcome back, {{ name }}."}
+      - Hello! What can I do for you?
 
   - intent: thanks
-    say: You are welcome.
+    say: {cycle: [You are welcome., Any time., Glad to help.]}
 
   - intent: goodbye
     say: Goodbye, and have a good day.

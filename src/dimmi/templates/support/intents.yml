@@ -65,12 +65,20 @@ intents:
     what is the address of the store
     what time do you close
     which branch is closest to me
+  return_item: |
+    I want to return something
+    can I send this back
+    I would like to return my [headset](device)
+    how do I get a refund
+    I need to send back [two](count) [batteries](device)
+    start a return
+    I bought the wrong [hard disk](device) and want my money back
   ask_for_person: |
     I want to talk to a person
     get me a human
     can I speak to an agent
-    are you a robot
-    am I talking to a real person
+    I need a real person to help me
+    let me talk to your staff
     put me through to customer service
   greet: |
     hello
