@@ -69,10 +69,10 @@ def folder(tmp_path_factory):
     script = """
 import dimmi
 dimmi.train("travel.jsonl", "lstm", network="thesis,size=16,epochs=25")
-plain = "thesis,size=16,epochs=15,cell=gru,attention=no,inputs=contextual"
+plain = "thesis,size=16,epochs=25,cell=gru,attention=no,inputs=contextual"
 dimmi.train("travel.jsonl", "gru", encoder="none", network=plain)
 dimmi.train("dialogues.jsonl", "turns", network="thesis,size=16,epochs=20")
-dimmi.train("coins.jsonl", "coins", network="thesis,size=4,epochs=8,cell=gru")
+dimmi.train("coins.jsonl", "coins", network="thesis,size=4,epochs=8")
 dimmi.train("pets", "static")
 dimmi.train("pets", "again")
 """

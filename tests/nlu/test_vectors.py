@@ -102,11 +102,13 @@ def test_too_small_a_corpus_writes_nothing(write, tmp_path, content):
     assert [path.name for path in tmp_path.iterdir()] == ["c.txt"]
 
 
-def test_vectors_do_not_replace_their_corpus(write):
-    text = write("c.txt", "a b\n" * 9)
+@pytest.mark.parametrize("target", ["c.txt", "notes.txt"])
+def test_vectors_replace_neither_their_corpus_nor_other_text(write, tmp_path, target):
+    contents = {"c.txt": "a 1 2\n" * 9, "notes.txt": "Chapter 1\nIt was late."}
+    text, _ = (write(*each) for each in contents.items())
     with pytest.raises(DimmiError, match="would be lost"):
-        train_vectors([text], text)
-    assert text.read_text() == "a b\n" * 9
+        train_vectors([text], tmp_path / target)
+    assert (tmp_path / target).read_text() == contents[target]
 
 
 @pytest.mark.parametrize(

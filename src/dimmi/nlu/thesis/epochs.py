@@ -22,7 +22,8 @@ from dimmi.nlu.thesis.weights import initial_weights
 EPOCHS = 12
 ENOUGH_STEPS = 300
 MOST_STEPS = 3000
-RATE = 0.02
+RATES = {"lstm": 0.02, "gru": 0.007}
+"""At the LSTM's rate, a GRU learns little until the schedule has nearly run out."""
 DECAY = 0.05
 DROPOUT = 0.3
 SLOT_SHARE = 2
@@ -78,7 +79,7 @@ def fit_weights(network: ThesisNetwork, lessons: Sequence[Lesson], watch: Watch 
         initial,
         steps,
         steps=len(plan.batches),
-        rate=RATE,
+        rate=RATES[settings.cell],
         decay=DECAY,
         task="Learning",
         watch=after_step,

@@ -124,7 +124,7 @@ def _nonsense() -> list[Row]:
 
 
 def _held_out(examples: Sequence[Example]) -> set[str]:
-    """The keys of about one text in seven, which leave each intent at least three. None if they are too few."""
+    """The keys of about one text in seven, which leave each intent at least three. Empty if too few."""
     chance, keys = random.Random(0), defaultdict[str, set[str]](set)
     for example in examples:
         if example.intent is not None:
@@ -135,11 +135,10 @@ def _held_out(examples: Sequence[Example]) -> set[str]:
 
 def _calibrate(network: ThesisNetwork, rows: Sequence[Row]) -> Calibration:
     """The temperature under which the top chance best foretells being right, and a threshold on that chance."""
-    lessons, known = [_lesson(network, *row) for row in rows], len(network.intents)
-    read = {number: scores for number, scores, _ in network.read_all([each.sentence for each in lessons])}
-    previous = np.array([lessons[number].sentence.previous for number in read])
-    scores = network.in_turn(np.array(list(read.values())), previous)
-    right = scores[:, :known].argmax(axis=1) == [lessons[number].intent for number in read]
+    sentences = [network.sentence(each.text, split_words(each.text), context) for each, context in rows]
+    read, known = {number: scores for number, scores, _ in network.read_all(sentences)}, len(network.intents)
+    scores = network.in_turn(np.array(list(read.values())), np.array([sentences[n].previous for n in read]))
+    right = scores[:, :known].argmax(axis=1) == [network.numbers[rows[n][0].intent] for n in read]
 
     def surprise(temperature: float) -> float:
         top = softmax(scores[:, :known] / temperature).max(axis=1).clip(1e-4, 1 - 1e-4)

@@ -22,19 +22,19 @@ def train_vectors(
     """Train GloVe on text files, plain or gzipped, whose lines are sentences or paragraphs."""
     if missing := next((path for path in corpus if path.is_dir() or not path.exists()), None):
         raise DimmiError(f"{missing}: there is no such file. Name the corpus's text files, plain or gzipped.")
-    _check_target(output)
+    if output.exists() and (any(map(output.samefile, corpus)) or not _is_replaceable(output)):
+        raise DimmiError(
+            f"{output} holds something other than word vectors, which would be lost. Choose a new file."
+        )
     pairs = count_pairs(corpus, window=window, min_count=min_count, vocabulary=vocabulary)
     vectors = WordVectors(pairs.words, fit_glove(pairs.counts, size=size, epochs=epochs))
     write_vectors(vectors, output)
     return vectors
 
 
-def _check_target(output: Path) -> None:
-    """Vectors may replace earlier vectors or an empty file, and nothing else."""
+def _is_replaceable(path: Path) -> bool:
+    """True of an empty file and of one that begins as vectors do."""
     try:
-        if output.exists() and (not output.is_file() or output.stat().st_size):
-            read_vectors(output, first=1)
+        return path.is_file() and (not path.stat().st_size or read_vectors(path, 100).vectors.shape[1] > 1)
     except DimmiError:
-        raise DimmiError(
-            f"{output} holds something other than word vectors, which would be lost. Choose a new file."
-        ) from None
+        return False
