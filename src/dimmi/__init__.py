@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dimmi.analytics import analyze as analyze
+    from dimmi.authoring.checking import check as check
+    from dimmi.authoring.graphing import draw as draw
+    from dimmi.authoring.replaying import replay as replay
+    from dimmi.authoring.testing import run_tests as run_tests
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.dialogue.state import Message as Message
     from dimmi.dialogue.state import Result as Result
@@ -32,6 +36,10 @@ else:
     # Each name is imported on first use, so that a program pays only for what it uses.
     _HOMES = {
         "analytics": ["analyze"],
+        "authoring.checking": ["check"],
+        "authoring.graphing": ["draw"],
+        "authoring.replaying": ["replay"],
+        "authoring.testing": ["run_tests"],
         "bot.loading": ["read_bot"],
         "dialogue.state": ["Message", "Result"],
         "errors": ["DimmiError"],

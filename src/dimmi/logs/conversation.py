@@ -1,6 +1,7 @@
 """A conversation as every analysis sees it, wherever its log came from."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from dimmi.turn import Turn
 
@@ -31,6 +32,11 @@ class Conversation:
     @property
     def simulated(self) -> bool:
         return any(turn.channel == SIMULATED for turn in self.turns)
+
+
+def seconds(time: datetime | None) -> float | None:
+    """Unix time. A log that names no zone is in UTC."""
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp() if time else None
 
 
 def reply_text(turn: Turn) -> str:

@@ -1,17 +1,17 @@
 """The exchange format that `dimmi export` writes: JSON, with a conversation or a single turn on each line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
 
 from dimmi.errors import DimmiError
-from dimmi.logs.conversation import Conversation
+from dimmi.logs.conversation import Conversation, seconds
 from dimmi.logs.merge import Piece
 from dimmi.records import Record, parse
-from dimmi.turn import Outcome, Reply, Slot, Turn
+from dimmi.turn import Acted, Outcome, Reply, Slot, Turn
 
 SHAPE = 'A log has lines such as {"conversation": "1", "turns": [{"role": "user", "text": "hi"}]}.'
 ROLES = {"customer": "user", "human": "user", "assistant": "bot", "agent": "bot"}
@@ -35,6 +35,14 @@ def _reply(value: Any) -> Any:
     return {"text": value} if isinstance(value, str) else value
 
 
+def _or_nothing(value: Any, read: Callable[[Any], Any]) -> Any:
+    """Other logs use these names for fields of other shapes."""
+    try:
+        return read(value)
+    except ValidationError:
+        return ()
+
+
 class Message(Record):
     """One side of a turn, or without a role the whole of it."""
 
@@ -47,6 +55,9 @@ class Message(Record):
     intent: str | None = None
     confidence: float | None = None
     slots: tuple[Slot, ...] = ()
+    entities: Annotated[tuple[Slot, ...], WrapValidator(_or_nothing)] = ()
+    ranking: Annotated[tuple[tuple[str, float], ...], WrapValidator(_or_nothing)] = ()
+    actions: Annotated[tuple[Acted, ...], WrapValidator(_or_nothing)] = ()
     version: str | None = None
     time: datetime | None = None
     channel: str | None = None
@@ -81,7 +92,7 @@ def read_exchange(objects: Iterable[tuple[str, Any]], default_bot: str) -> Itera
             yield _piece(bot, line, messages or [Message()])
     for (bot, _), (line, rows) in loose.items():
         if all(row.time for row in rows):
-            rows.sort(key=lambda row: _seconds(row) or 0)
+            rows.sort(key=lambda row: seconds(row.time) or 0)
         yield _piece(bot, line, rows)
 
 
@@ -107,8 +118,10 @@ def _opened(bot: str, line: Line, message: Message, position: int) -> Turn:
         intent=asked.intent,
         confidence=asked.confidence,
         slots=asked.slots,
+        entities=asked.entities,
+        ranking=asked.ranking,
         user=line.user,
-        time=_seconds(message),
+        time=seconds(message.time),
         channel=message.channel or line.channel,
     )
 
@@ -119,13 +132,9 @@ def _answered(turn: Turn, message: Message) -> Turn:
         replies = (Reply(message.text),) if message.role == "bot" and message.text else ()
     facts = {
         name: getattr(message, name)
-        for name in message.model_fields_set & {"outcome", "version", "channel", "latency_ms", "feedback"}
+        for name in message.model_fields_set
+        & {"outcome", "version", "channel", "latency_ms", "feedback", "actions"}
     }
     if not (replies or message.nodes or facts):
         return turn
     return replace(turn, replies=turn.replies + replies, nodes=turn.nodes + message.nodes, **facts)
-
-
-def _seconds(message: Message) -> float | None:
-    time = message.time
-    return time.replace(tzinfo=time.tzinfo or UTC).timestamp() if time else None

@@ -11,6 +11,8 @@ from dimmi.logs.conversation import Conversation
 from dimmi.logs.exchange import SHAPE, read_exchange
 from dimmi.logs.graphs import Graphs, graph_of, holds_charts, read_bots, read_charts
 from dimmi.logs.merge import Piece, merge
+from dimmi.logs.rasa import holds_rasa_log, read_rasa
+from dimmi.logs.watson import holds_watson_log, read_watson
 from dimmi.pages import some
 from dimmi.records import file_format, read_objects
 from dimmi.store.log import read_conversations, read_graphs
@@ -19,6 +21,7 @@ from dimmi.turn import Turn
 logger = logging.getLogger(__name__)
 
 FORMATS = (".jsonl", ".ndjson", ".json", ".db", ".sqlite", ".sqlite3")
+FOREIGN = ((holds_watson_log, read_watson), (holds_rasa_log, read_rasa))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,8 @@ class Log:
     skipped_lines: tuple[str, ...]
 
 
-def read_logs(sources: Sequence[str | Path], bots: Path | None = None) -> Log:
+def read_logs(sources: Sequence[str | Path], bots: Path | None = None, *, graphed: bool = True) -> Log:
+    """`graphed=False` is for a caller that has no use for graphs, and so need not be told of missing ones."""
     graphs = read_bots(bots) if bots else {}
     skipped: list[str] = []
     pieces: dict[tuple[str, str], list[Piece]] = {}
@@ -51,7 +55,8 @@ def read_logs(sources: Sequence[str | Path], bots: Path | None = None) -> Log:
         logger.warning(
             "Lines skipped because they are not whole JSON: %d, first %s.", len(skipped), skipped[0]
         )
-    _warn_of_missing_graphs(conversations, graphs)
+    if graphed:
+        _warn_of_missing_graphs(conversations, graphs)
     return Log(conversations, graphs, turns_read - sum(len(c.turns) for c in conversations), tuple(skipped))
 
 
@@ -90,7 +95,8 @@ def _read(source: str | Path, graphs: Graphs, skipped: list[str]) -> Iterator[Pi
     elif holds_charts(first[1]) and "conversation" not in first[1]:
         graphs.update(read_charts(source))
     else:
-        yield from read_exchange(chain([first], objects), Path(source.name.removesuffix(".gz")).stem)
+        reader = next((reader for holds, reader in FOREIGN if holds(first[1])), read_exchange)
+        yield from reader(chain([first], objects), Path(source.name.removesuffix(".gz")).stem)
 
 
 def _is_sqlite(path: Path) -> bool:

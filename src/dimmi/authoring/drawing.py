@@ -1,0 +1,118 @@
+"""Lay a bot out as the paper does: a first child to the right of its parent, a next sibling below."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from rich.cells import cell_len, chop_cells
+
+from dimmi.authoring.outline import Card, Fact
+
+WIDTH, GAP_ACROSS, GAP_DOWN, GAP_BRANCHES = 250, 44, 12, 26
+MARGIN, HEAD, LINE, FOOT = 16, 26, 17, 9
+LETTERS = 36
+"""Letters of average width that fit across a box."""
+MAX_LINES = 3
+"""Lines for one fact about a node. The whole text is its tooltip."""
+MAX_ARC = 1500
+"""A jump to a node further away than this is only a link."""
+MAX_ARCS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    card: Card
+    number: int
+    x: int
+    y: int
+    height: int
+    title: str
+    lines: tuple[Fact, ...]
+    above: "Box | None"
+    """The parent of a first child, and otherwise the previous sibling."""
+    width: int = WIDTH
+
+    def baseline(self, line: int) -> int:
+        return HEAD + LINE * line + 12
+
+    @property
+    def edge_kind(self) -> str:
+        if self.above is None or self.above.x == self.x:
+            return "refused"
+        return "waits" if self.above.card.waits else "at-once"
+
+    @property
+    def edge(self) -> str:
+        """An SVG path from the box that is tried or fired before this one."""
+        if self.above is None:
+            return ""
+        if self.above.x < self.x:
+            return f"M{self.above.x + WIDTH} {self.y + HEAD // 2 + 3}H{self.x - 2}"
+        return f"M{self.x + 20} {self.above.y + self.above.height}V{self.y - 2}"
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    boxes: Mapping[str, Box]
+    width: int
+    height: int
+
+    @property
+    def crowded(self) -> bool:
+        """Whether there are so many jumps that each is drawn only while its node is pointed at."""
+        return sum(fact.kind == "jump" for box in self.boxes.values() for fact in box.card.facts) > MAX_ARCS
+
+    def arcs(self, box: Box) -> Iterator[str]:
+        """SVG paths from a box's jumps to the side of their targets."""
+        for target, line in {fact.target: n for n, fact in enumerate(box.lines) if fact.target}.items():
+            if (to := self.boxes.get(target)) and abs(to.y - box.y) <= MAX_ARC:
+                yield self._arc(box, line, to)
+
+    def _arc(self, box: Box, line: int, to: Box) -> str:
+        start_x, start_y = box.x + WIDTH, box.y + box.baseline(line) - 4
+        side = -1 if to.x > box.x else 1
+        end_x, end_y = to.x + (WIDTH + 2 if side > 0 else -2), to.y + to.height - FOOT - 4
+        bend = GAP_ACROSS + min(abs(end_y - start_y) // 12, 40)
+        return (
+            f"M{start_x} {start_y}C{start_x + bend} {start_y} {end_x + side * bend} {end_y} {end_x} {end_y}"
+        )
+
+
+def lay_out(cards: Sequence[Card]) -> Drawing:
+    """Place cards that come parents first, in the order written. The time is linear in their number."""
+    boxes: dict[str, Box] = {}
+    trail: list[Box] = []
+    bottom = MARGIN - GAP_BRANCHES
+    for number, card in enumerate(cards):
+        lines = tuple(
+            replace(fact, shown=line) for fact in card.facts for line in _wrapped(fact.shown, MAX_LINES)
+        )
+        first_child = bool(trail) and card.depth == len(trail)
+        above = trail[-1] if first_child else trail[card.depth] if trail else None
+        y = trail[-1].y if first_child else bottom + (GAP_DOWN + 8 if card.depth else GAP_BRANCHES)
+        x, height = MARGIN + card.depth * (WIDTH + GAP_ACROSS), HEAD + LINE * len(lines) + FOOT
+        [title] = _wrapped(card.name, 1, LETTERS - 4)
+        boxes[card.name] = box = Box(card, number, x, y, height, title, lines, above)
+        trail[card.depth :] = [box]
+        bottom = max(bottom, y + height)
+    right = max((box.x for box in boxes.values()), default=0) + WIDTH + 2 * GAP_ACROSS
+    return Drawing(boxes, right, bottom + MARGIN)
+
+
+def _wrapped(text: str, most: int, letters: int = LETTERS) -> list[str]:
+    lines = list(_lines(text[: (most + 1) * letters], letters)) or [""]
+    if len(lines) > most:
+        lines[most - 1 :] = [chop_cells(f"{lines[most - 1]} {lines[most]}", letters - 1)[0] + "…"]
+    return lines
+
+
+def _lines(text: str, letters: int) -> Iterator[str]:
+    """Wrapped by width on the screen, where a Chinese character takes two letters' room and needs no space."""
+    line = ""
+    for word in text.split():
+        for piece in chop_cells(word, letters) if cell_len(word) > letters else [word]:
+            if line and cell_len(line) + 1 + cell_len(piece) > letters:
+                yield line
+                line = ""
+            line = f"{line} {piece}" if line else piece
+    if line:
+        yield line

@@ -1,0 +1,149 @@
+"""JSON Schemas of a bot's files for editors, generated from the models that read those files."""
+
+import ast
+import inspect
+import json
+import os
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from dimmi.authoring.scripts import ScriptFile, script_files
+from dimmi.bot.loading import bot_file, read_bot
+from dimmi.bot.schema import BotFile
+from dimmi.files import read_text, replacing
+
+FOLDER = ".schema"
+MODELINE = "# yaml-language-server: $schema="
+
+_KEY, _TEXT = "x-key", "probe"
+_PROBES = (
+    (_TEXT, {"type": ["string", "number", "boolean", "null"]}),
+    ([_TEXT], {"type": "array"}),
+    ({"en": _TEXT}, {"type": "object", "propertyNames": {"pattern": r"^[a-z]{2,3}([-_]\w{2,8})?$"}}),
+)
+"""Values that may be short for something, each with the schema of its kind."""
+
+
+def json_schema(kind: Literal["bot", "tests"] = "bot") -> dict[str, Any]:
+    """What a `bot.yml`, or a file of conversation tests, may say."""
+    schema = {"bot": BotFile, "tests": ScriptFile}[kind].model_json_schema(schema_generator=_AsWritten)
+    schema = json.loads(json.dumps(schema), object_hook=_pointed)
+    return {"$schema": _AsWritten.schema_dialect, **schema, "title": f"dimmi {kind}"}
+
+
+def link_schemas(bot: str | Path) -> list[Path]:
+    """Write both schemas into a bot's folder, and name them on the first line of its YAML files."""
+    include = read_bot(bot).file.include
+    main = bot_file(bot)
+    assert main is not None
+    folder = main.parent
+    parts = sorted({main, *(path for pattern in include for path in folder.glob(pattern))})
+    tests = script_files(folder / "tests")
+    for name, schema, files in (("bot", json_schema("bot"), parts), ("tests", json_schema("tests"), tests)):
+        target = folder / FOLDER / f"{name}.json"
+        _write(target, json.dumps(schema, indent=1) + "\n")
+        for file in files:
+            text = read_text(file)
+            rest = text.partition("\n")[2] if text.startswith(MODELINE) else text
+            linked = f"{MODELINE}{Path(os.path.relpath(target, file.parent)).as_posix()}\n{rest}"
+            if linked != text:
+                _write(file, linked)
+    return [*parts, *tests]
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as new:
+        new.write_text(text, encoding="utf-8")
+        if path.exists():
+            new.chmod(path.stat().st_mode)
+
+
+class _AsWritten(GenerateJsonSchema):
+    """Describes what an author may write, which is more than what the models hold once they have read it."""
+
+    def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
+        # An editor types `12` and `true`, which dimmi reads as text.
+        return super().str_schema(schema) | {"type": ["string", "number", "boolean"]}
+
+    def bool_schema(self, schema: core_schema.BoolSchema) -> JsonSchemaValue:
+        return {
+            "anyOf": [{"type": "boolean"}, {"pattern": "^([Yy]es|[Nn]o|[Oo]n|[Oo]ff)$", "type": "string"}]
+        }
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
+        values = schema.get("values_schema")
+        return {"type": "object", "additionalProperties": self.generate_inner(values) if values else True}
+
+    def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
+        described = super().model_fields_schema(schema) | {"additionalProperties": False}
+        for key, field in described["properties"].items():
+            if key not in described.get("required", ()):
+                # A key with nothing after it is as if it were absent.
+                notes = {note: field.pop(note) for note in ("description", "default") if note in field}
+                described["properties"][key] = self.get_union_of_schemas([field, {"type": "null"}]) | notes
+        return described
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        described = super().model_schema(schema)
+        for key, note in _notes_of(schema["cls"]).items():
+            described["properties"][key]["description"] = note
+        return described
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
+        """A short form is found by trying it, so that the schema cannot fall behind the reader."""
+        full = super().function_before_schema(schema)
+        if schema.get("json_schema_input_schema"):
+            return full
+        expand: Any = schema["function"]["function"]
+        text, forms = self.str_schema(core_schema.str_schema()), [full]
+        for probe, shape in _PROBES:
+            match _tried(expand, probe):
+                case [only] if only == probe:
+                    forms.append(full.get("items", {}))
+                case dict(made) if made != probe and probe in made.values():
+                    forms.append({"allOf": [_part(full, next(iter(made))), shape]})
+                case dict(made) if _TEXT in made:
+                    forms += [text, {"type": "array", "items": text}]
+        if len(forms) > 1 and _tried(expand, None) in ((), {}):
+            forms.append({"type": "null"})
+        if _tried(expand, False) == ():
+            forms.append({"type": "boolean"})
+        return self.get_union_of_schemas(forms)
+
+
+def _tried(expand: Callable[[Any], Any], value: Any) -> Any:
+    try:
+        return expand(value)
+    except ValueError:
+        return None
+
+
+def _part(whole: JsonSchemaValue, key: str) -> Any:
+    """The schema of one key of a mapping. Pydantic allows no pointer into a model, so `_pointed` ends the job."""
+    if "$ref" in whole:
+        return {"$ref": whole["$ref"], _KEY: key}
+    return whole.get("properties", {}).get(key) or whole.get("additionalProperties", {})
+
+
+def _pointed(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"$ref": f"{schema['$ref']}/properties/{schema[_KEY]}"} if _KEY in schema else schema
+
+
+def _notes_of(model: type) -> dict[str, str]:
+    """The docstring under each field. Pydantic would read these at every start of the program."""
+    notes = {}
+    for base in filter(lambda base: base.__module__.startswith("dimmi."), reversed(model.__mro__)):
+        [source] = ast.parse(inspect.getsource(base)).body
+        for pair in pairwise(ast.iter_child_nodes(source)):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(note))):
+                    notes[name] = note
+    return notes

@@ -1,0 +1,146 @@
+"""What each node of a bot does, in a few words, for a drawing or a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rich.cells import cell_len, chop_cells
+
+from dimmi.authoring.flow import cases_of
+from dimmi.authoring.problems import Problem
+from dimmi.bot.bot import Bot
+from dimmi.bot.parts import parts_of
+from dimmi.bot.schema import Case, Choice, Node, Saying
+from dimmi.errors import DimmiError, suggest
+from dimmi.pages import counted, some
+
+WELCOME = "(welcome)"
+_JUMPS = {"reply": "↪ {}", "condition": "↪ try {}", "input": "↪ wait, then try {}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    kind: Literal["on", "ask", "set", "do", "say", "buttons", "jump", "note", "fault"]
+    shown: str
+    target: str | None = None
+    """The node that a jump goes to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    name: str
+    depth: int
+    """0 at the top. A folder's nodes are one deeper than it."""
+    facts: tuple[Fact, ...]
+    marks: tuple[str, ...] = ()
+    """Of "fallback", "folder", "welcome", "off" and "faulty"."""
+    waits: bool = True
+
+
+def cards_of(
+    bot: Bot, problems: Sequence[Problem] = (), start: str | None = None, depth: int | None = None
+) -> list[Card]:
+    """A card for each node of the bot or of the branch `start`, parents first, down to `depth` levels."""
+    if start is not None and start not in bot.nodes:
+        raise DimmiError(f'{bot.name} has no node "{start}". {suggest(start, bot.nodes)}')
+    names = {id(node): name for name, node in bot.nodes.items()}
+    faults: dict[str | None, list[Fact]] = {}
+    for problem in problems:
+        if problem.level == "warning":
+            what = problem.message.removeprefix(f'node "{problem.node}" ')
+            faults.setdefault(problem.node, []).append(Fact("fault", f"⚠ {what}"))
+
+    def branch(node: Node, level: int) -> Iterator[Card]:
+        name, cut = names[id(node)], level + 1 == depth and node.then
+        marks = {
+            "fallback": node.fallback,
+            "folder": node.folder,
+            "off": node.disabled,
+            "faulty": name in faults,
+        }
+        facts = [*_facts(bot, node), *faults.get(name, ())]
+        facts += [Fact("note", f"{counted(len(node.then), 'node')} below")] if cut else []
+        yield Card(name, level, tuple(facts), tuple(filter(marks.get, marks)), node.wait and not node.folder)
+        for child in () if cut else node.then:
+            yield from branch(child, level + 1)
+
+    cards = [card for node in ([bot.nodes[start]] if start else bot.file.dialog) for card in branch(node, 0)]
+    if start is None and bot.file.welcome:
+        cards.insert(0, Card(WELCOME, 0, (Fact("say", _gist(bot.file.welcome)),), ("welcome",)))
+    return cards
+
+
+def _facts(bot: Bot, node: Node) -> Iterator[Fact]:
+    if node.disabled:
+        yield Fact("note", "disabled")
+    if node.intent:
+        yield Fact("on", f"intent {' or '.join(node.intent)}")
+    if (node.when or "").lower() == "false":
+        yield Fact("note", "only by a jump")
+    elif node.when:
+        yield Fact("on", f"when {node.when}")
+    elif not node.intent:
+        yield Fact("note", "folder" if node.folder else "any other message")
+    if node.ask:
+        yield Fact("ask", f"asks {', '.join(node.ask)}")
+    yield from _doings(bot, node)
+    if node.cases:
+        said = next((case.say for case in node.cases if case.say), ())
+        yield Fact("note", counted(len(node.cases), "case") + (", such as" if said else ""))
+        yield from [Fact("say", _gist(said))] if said else ()
+    for target, at in dict.fromkeys((case.jump, case.at) for case in cases_of(node) if case.jump):
+        yield Fact("jump", _JUMPS[at].format(target), target)
+
+
+def _doings(bot: Bot, case: Case) -> Iterator[Fact]:
+    if case.set:
+        yield Fact("set", f"sets {some(list(case.set))}")
+    if case.do:
+        yield Fact("do", f"does {', '.join(act.action for act in case.do)}")
+    responses = [saying for act in case.do for saying in bot.file.responses.get(act.action, ())]
+    if said := _gist([*responses, *case.say]):
+        yield Fact("say", said)
+    within = (part for saying in (*responses, *case.say) for _, part in parts_of(saying))
+    if buttons := [*(part for part in within if isinstance(part, Choice)), *case.buttons]:
+        labels = dict.fromkeys(next(iter(button.label.values()), "") for button in buttons)
+        yield Fact("buttons", " ".join(f"[{label}]" for label in labels))
+    if case.restart:
+        yield Fact("note", "starts over")
+
+
+def _gist(sayings: Sequence[Saying]) -> str:
+    """The replies in one line, with the first of each set of variants."""
+    return " ".join(filter(None, (word for saying in sayings for word in _words(saying))))
+
+
+def _words(saying: Saying) -> Iterator[str]:
+    variants = saying.random or saying.cycle
+    yield " ".join((saying.text or "").split())
+    yield _gist([*saying.say, *variants[:1], *next(iter(saying.languages.values()), ())])
+    yield f"(1 of {len(variants)})" if len(variants) > 1 else ""
+    yield f"({saying.use})" if saying.use else ""
+    yield from (f"({key})" for key in ("image", "location", "payload", "handoff") if getattr(saying, key))
+
+
+def as_text(cards: Sequence[Card], width: int = 120) -> str:
+    """A tree with one line for each node. Replies are cut short, so that conditions and jumps stay in view."""
+    stems: list[str] = []
+    open_levels: list[bool] = []
+    for card in reversed(cards):
+        open_levels = (open_levels + [False] * card.depth + [False])[: card.depth + 1]
+        trunk = "".join("│  " if below else "   " for below in open_levels[1:-1])
+        stems.append(trunk + ("├─ " if open_levels[-1] else "└─ ") if card.depth else "")
+        open_levels[-1] = True
+    return "\n".join(_line(stem, card, width) for stem, card in zip(reversed(stems), cards, strict=True))
+
+
+def _line(stem: str, card: Card, width: int) -> str:
+    facts = [
+        f for f in card.facts if f.kind not in ("say", "buttons", "set") and f.shown != f"intent {card.name}"
+    ]
+    line = "  ".join([stem + card.name, *(" ".join(fact.shown.split()) for fact in facts)])
+    said = " ".join(fact.shown for fact in card.facts if fact.kind == "say")
+    room = width - cell_len(line) - 5
+    if not said or room < 12:
+        return line
+    return f"{line}  “{said if cell_len(said) <= room else chop_cells(said, room)[0] + '…'}”"

@@ -1,0 +1,72 @@
+"""What `check`, `test` and `replay` print."""
+
+import sys
+from collections.abc import Iterable
+from typing import get_args
+
+from rich.console import Console
+
+from dimmi.authoring.checking import Check
+from dimmi.authoring.problems import Level
+from dimmi.authoring.replaying import Change, Replay
+from dimmi.authoring.testing import TestRun
+from dimmi.cli.output import printable
+from dimmi.pages import counted, percent, shortened, some
+
+_COLOURS = {"  - ": "red", "  + ": "green"}
+
+
+def print_check(found: Check) -> None:
+    for problem in found.problems:
+        print(printable(str(problem)), file=sys.stderr if problem.level == "error" else sys.stdout)
+    if found.bot and not found.count("error"):
+        counts = [counted(count, level) for level in get_args(Level) if (count := found.count(level))]
+        print(
+            f"{printable(found.bot.name)}: {', '.join(counts) or 'no mistakes'}. "
+            f"Nodes: {len(found.bot.nodes)}. Widths by level: {list(found.bot.graph.widths)}."
+        )
+
+
+def print_tests(run: TestRun, every_missed: bool) -> None:
+    for result in run.failed:
+        _print_block(f"FAILED {result.name}", result.explanation())
+    print(f"{len(run.results) - len(run.failed):,} of {counted(len(run.results), 'test')} passed.")
+    fired = f"They fire {run.nodes - len(run.missed):,} of {counted(run.nodes, 'node')} ({percent(run.coverage)})."
+    missed = "".join(f"\n  {name}" for name in run.missed) if every_missed else f" {some(run.missed, 5)}."
+    print(printable(f"{fired} Not fired:{missed}" if run.missed else fired))
+
+
+def print_replay(replay: Replay, limit: int) -> None:
+    """Turns that change in the same way are shown once, the commonest first."""
+    kinds: dict[str, list[Change]] = {}
+    for change in replay.changes:
+        route = [each for each in change.differences if each.what != "replies"] or change.differences
+        kinds.setdefault(repr(route), []).append(change)
+    for changes in sorted(kinds.values(), key=len, reverse=True)[:limit]:
+        first, others = changes[0], dict.fromkeys(shortened(change.text, 40) for change in changes[1:])
+        lines = [f"you> {shortened(first.text, 300)}", *([f"also: {some(list(others))}"] if others else [])]
+        lines += (shortened(line, 300) for each in first.differences for line in each.lines())
+        lines += (f"note: {cause}" for cause in first.causes)
+        _print_block(
+            f"{counted(len(changes), 'turn')}: conversation {first.conversation}, turn {first.turn}", lines
+        )
+    if len(kinds) > limit:
+        print(f"... and {len(kinds) - limit:,} more kinds of change. --limit or --json shows them.\n")
+    print(
+        f"Replayed {counted(replay.turns, 'turn')} of {counted(replay.conversations, 'conversation')} with "
+        f"{'the logged intents' if replay.nlu == 'logged' else 'the bot’s own model'}. "
+        f"{len(replay.changes):,} changed{' (- logged, + now)' if replay.changes else ''}; "
+        f"{replay.fallbacks:,} are not understood."
+    )
+    for aspect, count in replay.compared.items():
+        print(
+            f"  same {aspect}: {replay.same[aspect]:,} of {count:,} ({percent(replay.same[aspect] / count)})"
+        )
+
+
+def _print_block(title: str, lines: Iterable[str]) -> None:
+    console = Console(highlight=False)
+    console.out(printable(title), style="bold")
+    for line in lines:
+        console.out("  " + printable(line).replace("\n", "\n       "), style=_COLOURS.get(line[:4]))
+    console.out()
