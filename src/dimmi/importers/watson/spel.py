@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 MAX_DEPTH = 40
 MAX_TOKENS = 2_000
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
 class SpelError(ValueError):

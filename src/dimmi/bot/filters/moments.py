@@ -1,6 +1,7 @@
 """Dates and times in expressions, which are texts: `2027-03-01`, `09:30` or `2027-03-01 09:30:00`."""
 
 import calendar
+import operator
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
@@ -49,7 +50,7 @@ def _whole(moment: Moment) -> datetime:
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time())
 
 
-def ordered(test: Callable[[datetime, datetime], bool]) -> Callable[[Any, Any], bool]:
+def _ordered(test: Callable[[datetime, datetime], bool]) -> Callable[[Any, Any], bool]:
     """A comparison of moments. Against a time of day only the time counts, and a bare date has none."""
 
     def compare(left: Any, right: Any) -> bool:
@@ -62,7 +63,7 @@ def ordered(test: Callable[[datetime, datetime], bool]) -> Callable[[Any, Any], 
     return compare
 
 
-def later(text: Any, years: Any = 0, months: Any = 0, **span: Any) -> str | None:
+def _later(text: Any, years: Any = 0, months: Any = 0, **span: Any) -> str | None:
     """A moment moved by years, months, days, hours, minutes or seconds, in the form that it had."""
     if (moment := _read(text)) is None:
         return None
@@ -75,7 +76,7 @@ def later(text: Any, years: Any = 0, months: Any = 0, **span: Any) -> str | None
     return end.isoformat(" ", "seconds") if isinstance(moment, datetime) else end.date().isoformat()
 
 
-def formatted(text: Any, pattern: str) -> str | None:
+def _formatted(text: Any, pattern: str) -> str | None:
     """A moment in a pattern of Unicode's and Java's letters, such as `EEE, MMM d` or `h:mm a`."""
     if (moment := _read(text)) is None:
         return None
@@ -98,12 +99,25 @@ def formatted(text: Any, pattern: str) -> str | None:
     return _FIELD.sub(field, pattern)
 
 
-def to_milliseconds(text: Any) -> int | None:
+def _to_milliseconds(text: Any) -> int | None:
     moment = _read(text)
     return None if moment is None else int(_whole(moment).replace(tzinfo=UTC).timestamp() * 1000)
 
 
-def from_milliseconds(count: Any) -> str | None:
+def _from_milliseconds(count: Any) -> str | None:
     if not isinstance(count, int | float):
         return None
     return (_whole(time()) + timedelta(milliseconds=count)).isoformat(" ", "seconds")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "before": _ordered(operator.lt),
+    "after": _ordered(operator.gt),
+    "not_after": _ordered(operator.le),
+    "not_before": _ordered(operator.ge),
+    "same_moment": _ordered(operator.eq),
+    "later": _later,
+    "date": _formatted,
+    "to_milliseconds": _to_milliseconds,
+    "from_milliseconds": _from_milliseconds,
+}
