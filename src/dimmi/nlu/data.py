@@ -99,6 +99,10 @@ class Entities:
     patterns: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
     """The entity of each slot that is not simply named after its entity."""
+    built_in: Sequence[str] = ENTITIES
+    """The built-in kinds that the bot uses."""
+    overlapping: bool = False
+    """Whether the same words may be a value of several entities."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -92,7 +92,8 @@ class Model:
 
         # A message that is narrowly rejected keeps its slots, for a caller with a threshold of its own.
         slots = slots_for(heard.intent or (heard.ranking[0].intent if heard.confidence > PLAUSIBLE else None))
-        heard = replace(heard, slots=tuple(slots), entities=tuple(found), language=language)
+        every = recogniser.with_overlaps(found, text, words, language, now)
+        heard = replace(heard, slots=tuple(slots), entities=tuple(every), language=language)
         if context.requested and not self.learnt_dialogues:
             return self._as_answer(heard, filler, slots_for)
         if context.intent in self.facts.own_slots and len(words) <= MAX_FOLLOW_UP_WORDS:
