@@ -77,7 +77,9 @@ class Acted:
 
     name: str
     variables: Mapping[str, Any] | None = None
-    """What it set, if the log says."""
+    """What it set. None if it failed, or if a foreign log does not say."""
+    effects: Mapping[str, Any] | None = None
+    """The rest of its `Result`, such as replies and a jump, as JSON."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -29,9 +29,12 @@ from dimmi.runtime.webhooks import load_webhooks
 from dimmi.store.conversations import LEASE_SECONDS, Lease, Store
 from dimmi.store.database import IN_MEMORY
 from dimmi.training import models_of
-from dimmi.turn import Reply, Turn
+from dimmi.turn import Acted, Reply, Turn
 
 log = logging.getLogger(__name__)
+
+LOGGED_INTENTS = 3
+"""Enough of a ranking for a replay to ask again which of the closest was meant."""
 
 _STATE = TypeAdapter(State)
 
@@ -127,6 +130,9 @@ class Runtime:
                 intent=done.heard.intent,
                 confidence=done.heard.confidence,
                 slots=done.heard.slots,
+                entities=done.heard.entities,
+                ranking=tuple((each.intent, each.confidence) for each in done.heard.ranking[:LOGGED_INTENTS]),
+                actions=done.calls,
                 version=loaded.bot.version,
                 user=message.user and self._store.pseudonym(message.user),
                 time=sent,
@@ -168,7 +174,7 @@ class Runtime:
             results.append(self._act(loaded, lease, step.action, call))
         if step.error:
             log.error("%s: %s", bot.name, step.error)
-        return step
+        return replace(step, calls=tuple(map(_with_effects, step.calls, results)))
 
     def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result | None:
         if not (action := loaded.actions.get(name)):
@@ -178,6 +184,11 @@ class Runtime:
         if result := call_action(name, action, call):
             self._store.end_action(call.key, RESULT.dump_python(result, mode="json"))
         return result
+
+
+def _with_effects(call: Acted, result: Result | None) -> Acted:
+    effects = result and RESULT.dump_python(result, mode="json", exclude={"variables"}, exclude_defaults=True)
+    return replace(call, effects=effects or None)
 
 
 def _environment(bot: Bot) -> dict[str, str]:

@@ -54,11 +54,11 @@ def _conversation(turns: Sequence[Turn]) -> dict[str, Any]:
         turn = asdict(record) | {"replies": tuple(reply.to_json() for reply in record.replies)}
         said = "\n".join(reply["text"] for reply in turn["replies"] if reply["text"])
         messages += [
-            {"role": "user", **fields(turn, "text number time channel intent confidence slots")},
+            {"role": "user", **fields(turn, "text number time channel intent confidence slots entities ranking")},
             {
                 "role": "bot",
                 "text": said,
-                **fields(turn, "version nodes outcome replies latency_ms feedback"),
+                **fields(turn, "version nodes actions outcome replies latency_ms feedback"),
             },
         ]
     return {
