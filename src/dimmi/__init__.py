@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from dimmi.authoring.graphing import draw as draw
     from dimmi.authoring.replaying import replay as replay
     from dimmi.authoring.testing import run_tests as run_tests
+    from dimmi.bot.json_schema import json_schema as json_schema
+    from dimmi.bot.json_schema import link_schemas as link_schemas
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.dialogue.state import Message as Message
     from dimmi.dialogue.state import Result as Result
@@ -40,6 +42,7 @@ else:
         "authoring.graphing": ["draw"],
         "authoring.replaying": ["replay"],
         "authoring.testing": ["run_tests"],
+        "bot.json_schema": ["json_schema", "link_schemas"],
         "bot.loading": ["read_bot"],
         "dialogue.state": ["Message", "Result"],
         "errors": ["DimmiError"],

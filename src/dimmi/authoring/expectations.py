@@ -6,9 +6,9 @@ from typing import Any
 import regex
 
 from dimmi.authoring.differences import Difference
-from dimmi.authoring.scripts import Step
-from dimmi.bot.functions import PATTERN_SECONDS
+from dimmi.bot.filters.texts import PATTERN_SECONDS
 from dimmi.bot.sandbox import compare
+from dimmi.bot.scripts import Step
 from dimmi.dialogue.state import Finished
 from dimmi.turn import Slot
 

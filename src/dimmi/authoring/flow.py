@@ -107,9 +107,10 @@ class Flow:
         pending, seen = [start], {start}
         while pending:
             name = pending.pop()
-            if not self.bot.nodes[name].wait or any(at == "condition" for _, at in self.jumps[name]):
+            node = self.bot.nodes[name]
+            if not node.wait or node.folder or any(at == "condition" for _, at in self.jumps[name]):
                 return True
-            pending += (fresh := {to for to, _ in self.jumps[name] } - seen)
+            pending += (fresh := {to for to, _ in self.jumps[name]} - seen)
             seen |= fresh
         return False
 
@@ -131,6 +132,8 @@ class Flow:
                 for target, at in self.jumps[name]:
                     if at != "reply" or bot.nodes[target].folder:
                         offers.append((bot.parents[target], bot.graph.vertices[target].coordinate[-1] - 1))
+                        # A digression from there comes back to the parent.
+                        fired += [bot.parents[target]] if self.holds and at == "input" else []
                     elif not bot.nodes[target].disabled:
                         fired.append(target)
         return reached

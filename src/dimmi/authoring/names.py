@@ -9,7 +9,7 @@ from typing import Any
 
 from dimmi.authoring.conditions import INTENT, Use, constants_of, uses_of
 from dimmi.authoring.problems import Finding
-from dimmi.bot.bot import Bot
+from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.examples import example_lines
 from dimmi.bot.fields import Part
 from dimmi.bot.parts import Path, parts_of
@@ -48,6 +48,11 @@ def in_names(bot: Bot) -> Iterator[Finding]:
         if intent not in handled and intent.partition("/")[0] not in handled:
             what = f'no node names the intent "{intent}". Add a node for it, or move its examples to `out_of_scope`.'
             yield Finding("unused-intent", ("intents", intent), what, level="note")
+
+
+def is_intent(bot: Bot, name: str) -> bool:
+    """Also a family of them, such as `faq` for `faq/hours`."""
+    return name in bot.file.intents or any(is_among(intent, [name]) for intent in bot.file.intents)
 
 
 def _expressions(part: Part) -> Iterator[tuple[Path, str, bool]]:
@@ -105,7 +110,7 @@ class _Known:
         if not isinstance(use.value, str) or not use.value:
             return None
         if (use.group, use.name) == (INTENT.group, INTENT.name):
-            if use.value in self.bot.file.intents:
+            if is_intent(self.bot, use.value):
                 return None
             what = f'tests for the intent "{use.value}", which does not exist.'
             return Finding("unknown-name", path, f"{what} {suggest(use.value, self.bot.file.intents)}")

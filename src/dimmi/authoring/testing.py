@@ -9,13 +9,15 @@ from zoneinfo import ZoneInfo
 
 from dimmi.authoring.differences import Difference
 from dimmi.authoring.expectations import differences
+from dimmi.authoring.names import is_intent
 from dimmi.authoring.rehearsal import Cue, Rehearsal
-from dimmi.authoring.scripts import FAIL, Given, Script, Step, read_scripts, script_files
+from dimmi.authoring.scripts import read_scripts, script_files
 from dimmi.bot.bot import Bot
 from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.sandbox import shown
+from dimmi.bot.scripts import FAIL, Given, Script, Step
 from dimmi.dialogue.history import Event
-from dimmi.dialogue.state import Finished, Message, State
+from dimmi.dialogue.state import Finished, Location, Message, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.turn import Slot
@@ -149,7 +151,7 @@ def _cue(bot: Bot, script: Script, step: Step, state: State, now: datetime, seed
         conversation="test",
         text=text,
         button=next(labelled, step.button),
-        location=step.location,
+        location=step.location and Location(**step.location.model_dump()),
         language=script.language,
         time_zone=script.time_zone,
         variables=step.variables or None,
@@ -193,14 +195,8 @@ def _understanding(bot: Bot, step: Step, text: str, language: str) -> Understand
 
 def _slips(bot: Bot, step: Step, state: State) -> Iterator[Difference]:
     """Names in a test that lead nowhere, which would otherwise pass as a fallback or an empty result."""
-    intents = bot.file.intents
-    if (
-        step.intent
-        and step.intent not in intents
-        and not any(i.startswith(f"{step.intent}/") for i in intents)
-    ):
-        yield Difference(
-            "given intent", (step.intent,), (f"No such intent. {suggest(step.intent, intents)}",)
-        )
+    if step.intent and not is_intent(bot, step.intent):
+        remedy = suggest(step.intent, bot.file.intents)
+        yield Difference("given intent", (step.intent,), (f"No such intent. {remedy}",))
     if step.button is not None and not any(step.button in (o.label, o.value) for o in state.offers):
         yield Difference("button on offer", (step.button,), tuple(offer.label for offer in state.offers))

@@ -119,9 +119,7 @@ def schema(
     tests: Annotated[bool, typer.Option("--tests", help="Print the schema of conversation tests.")] = False,
 ) -> None:
     """Print the JSON Schema of bot.yml, or put it in a bot's folder and name it in each YAML file."""
-    from dimmi.authoring.json_schema import json_schema, link_schemas
-
     if bot is None:
-        print(json.dumps(json_schema("tests" if tests else "bot"), indent=1))
+        print(json.dumps(dimmi.json_schema("tests" if tests else "bot"), indent=1))
     else:
-        print("\n".join(f"Linked {file}" for file in link_schemas(bot)))
+        print("\n".join(f"Wrote {file}" for file in dimmi.link_schemas(bot)) or "Every file is up to date.")

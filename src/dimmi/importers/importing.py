@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dimmi.bot.examples import example_lines
+from dimmi.bot.json_schema import with_schemas
 from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft, Remark
 from dimmi.importers.folder import write_bot
@@ -67,7 +68,7 @@ def import_bot(source: str | Path, folder: str | Path, *, language: str | None =
             f"{source}: this is {PLATFORMS[draft.platform]}, but no intent has an example, so there is nothing "
             "to learn from. Add some there and export it again, with all its files."
         )
-    bot = write_bot(files_of(draft), Path(folder))
+    bot = write_bot(with_schemas(files_of(draft)), Path(folder))
     examples = sum(intent is not None for _, intent, _, _ in example_lines(bot.file))
     return Imported(
         draft.platform,

@@ -3,64 +3,74 @@
 import ast
 import inspect
 import json
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from dimmi.authoring.scripts import ScriptFile, script_files
 from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.schema import BotFile
+from dimmi.bot.scripts import ScriptFile
 from dimmi.files import read_text, replacing
+
+Kind = Literal["bot", "tests"]
 
 FOLDER = ".schema"
 MODELINE = "# yaml-language-server: $schema="
 
 _KEY, _TEXT = "x-key", "probe"
+_LIST = {"type": "array"}
 _PROBES = (
     (_TEXT, {"type": ["string", "number", "boolean", "null"]}),
-    ([_TEXT], {"type": "array"}),
+    ([_TEXT], _LIST),
     ({"en": _TEXT}, {"type": "object", "propertyNames": {"pattern": r"^[a-z]{2,3}([-_]\w{2,8})?$"}}),
 )
 """Values that may be short for something, each with the schema of its kind."""
 
 
-def json_schema(kind: Literal["bot", "tests"] = "bot") -> dict[str, Any]:
+def json_schema(kind: Kind = "bot") -> dict[str, Any]:
     """What a `bot.yml`, or a file of conversation tests, may say."""
     schema = {"bot": BotFile, "tests": ScriptFile}[kind].model_json_schema(schema_generator=_AsWritten)
     schema = json.loads(json.dumps(schema), object_hook=_pointed)
     return {"$schema": _AsWritten.schema_dialect, **schema, "title": f"dimmi {kind}"}
 
 
+def with_schemas(files: Mapping[str, str]) -> dict[str, str]:
+    """A bot's files by their paths in its folder, with both schemas added and named in each YAML file."""
+    linked = dict(files)
+    for name, text in files.items():
+        if name.endswith((".yml", ".yaml")):
+            kind: Kind = "tests" if name.startswith("tests/") else "bot"
+            rest = text.partition("\n")[2] if text.startswith(MODELINE) else text
+            linked[name] = f"{MODELINE}{'../' * name.count('/')}{FOLDER}/{kind}.json\n{rest}"
+    return linked | {f"{FOLDER}/{kind}.json": _written(kind) for kind in get_args(Kind)}
+
+
 def link_schemas(bot: str | Path) -> list[Path]:
-    """Write both schemas into a bot's folder, and name them on the first line of its YAML files."""
-    include = read_bot(bot).file.include
-    main = bot_file(bot)
+    """Give an existing bot's files the schemas of this release. Returns the files that changed."""
+    include, main = read_bot(bot).file.include, bot_file(bot)
     assert main is not None
     folder = main.parent
-    parts = sorted({main, *(path for pattern in include for path in folder.glob(pattern))})
-    tests = script_files(folder / "tests")
-    for name, schema, files in (("bot", json_schema("bot"), parts), ("tests", json_schema("tests"), tests)):
-        target = folder / FOLDER / f"{name}.json"
-        _write(target, json.dumps(schema, indent=1) + "\n")
-        for file in files:
-            text = read_text(file)
-            rest = text.partition("\n")[2] if text.startswith(MODELINE) else text
-            linked = f"{MODELINE}{Path(os.path.relpath(target, file.parent)).as_posix()}\n{rest}"
-            if linked != text:
-                _write(file, linked)
-    return [*parts, *tests]
+    found = {main, *(path for pattern in (*include, "tests/**/*.y*ml") for path in folder.glob(pattern))}
+    linked = with_schemas({path.relative_to(folder).as_posix(): read_text(path) for path in sorted(found)})
+    changed = []
+    for name, text in linked.items():
+        if not (path := folder / name).exists() or read_text(path) != text:
+            changed.append(path)
+            with replacing(path) as new:
+                new.write_text(text, encoding="utf-8")
+                if path.exists():
+                    new.chmod(path.stat().st_mode)
+    return changed
 
 
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as new:
-        new.write_text(text, encoding="utf-8")
-        if path.exists():
-            new.chmod(path.stat().st_mode)
+@cache
+def _written(kind: Kind) -> str:
+    return json.dumps(json_schema(kind), separators=(",", ":")) + "\n"
 
 
 class _AsWritten(GenerateJsonSchema):
@@ -107,7 +117,11 @@ class _AsWritten(GenerateJsonSchema):
         for probe, shape in _PROBES:
             match _tried(expand, probe):
                 case [only] if only == probe:
-                    forms.append(full.get("items", {}))
+                    # One item in place of the list. An item that is itself a list would recur without end.
+                    item = full.get("items", {})
+                    forms += [
+                        each for each in item.get("anyOf", [item]) if _LIST not in each.get("allOf", ())
+                    ]
                 case dict(made) if made != probe and probe in made.values():
                     forms.append({"allOf": [_part(full, next(iter(made))), shape]})
                 case dict(made) if _TEXT in made:
