@@ -6,6 +6,7 @@ import pytest
 import dimmi
 from dimmi.dialogue.engine import advance
 from dimmi.dialogue.state import Pending, State
+from dimmi.nlu.data import Ranked
 from dimmi.turn import Slot
 
 INTENTS = "intents: {book: book, hours: hours, help: help, yes: yes, no: no}\n"
@@ -17,21 +18,27 @@ class Talk:
 
     def __init__(self, bot, actions):
         self.bot, self.actions, self.state, self.calls = bot, actions, State(), []
+        self.now, self.seed = NOW, "seed"
 
-    def __call__(self, text=None, intent=None, *, confidence=0.9, slots=None, entities=None, **fields):
+    def __call__(
+        self, text=None, intent=None, *, confidence=0.9, slots=None, entities=None, ranking=(), **fields
+    ):
         """The texts of the replies. `slots` and `entities` are {name: (words, value)}."""
 
         def found(values, typed):
             return tuple(
-                Slot(start := text.index(words), start + len(words), name, value, typed(name))
-                for name, (words, value) in (values or {}).items()
+                Slot(start := text.index(words), start + len(words), name, value, typed(name), *details)
+                for name, (words, value, *details) in (values or {}).items()
             )
 
-        language, named = self.bot.file.language[0], found(slots, self.bot.entities.type_of)
-        heard = dimmi.Understanding(intent, confidence, (), named, found(entities, str), language=language)
+        language = fields.get("language", self.bot.file.language[0])
+        named, ranked = found(slots, self.bot.entities.type_of), tuple(Ranked(*each) for each in ranking)
+        heard = dimmi.Understanding(
+            intent, confidence, ranked, named, found(entities, str), language=language
+        )
         message, results = dimmi.Message(conversation="c", text=text, **fields), []
         while isinstance(
-            step := advance(self.bot, self.state, message, heard, NOW, "seed", results), Pending
+            step := advance(self.bot, self.state, message, heard, self.now, self.seed, results), Pending
         ):
             self.calls.append(step)
             results.append(self.actions[step.action])

@@ -50,7 +50,9 @@ def test_a_variable_from_the_host_is_not_asked_for(talk_to):
     assert talk_to(TABLE)("book", "book", variables={"adults": 5}) == ["5 adults. Children?"]
 
 
-@pytest.mark.parametrize("text", ["cancel", "No, never mind.", "lascia stare"])
+@pytest.mark.parametrize(
+    "text", ["cancel", "No, never mind.", "lascia stare", "cancel the booking", "I don't want it anymore"]
+)
 def test_cancel_leaves_a_form(at_name, text):
     assert at_name(text) == ["All right, I have stopped."]
     assert at_name("Ada") == ["Pardon?"]
@@ -60,8 +62,17 @@ def test_cancel_leaves_a_form(at_name, text):
 def test_a_digression_is_answered_and_the_question_asked_again_once(at_name):
     assert at_name("???") == [PUZZLED, "Name?"]
     assert at_name("when do you open?", "hours") == ["Nine to five.", "Name?"]
-    assert at_name("and on Sundays?", "hours") == ["Nine to five."]
-    assert at_name.state.form is None
+    assert at_name("Ada") == ["2+0 on 2027-03-05 for Ada."]
+
+
+def test_a_third_digression_in_a_row_ends_the_form(talk_to):
+    talk = talk_to(TABLE)
+    talk("book", "book")
+    assert talk("open?", "hours") == talk("Sundays?", "hours") == ["Nine to five.", "Adults?"]
+    talk("2", entities={"number": ("2", 2)})
+    assert talk("open?", "hours") == talk("Sundays?", "hours") == ["Nine to five.", "2 adults. Children?"]
+    assert talk("Mondays?", "hours") == ["Nine to five."]
+    assert talk("book", "book") == ["Adults?"]
 
 
 def test_a_form_waits_for_a_digression_with_its_own_question(at_name):
@@ -81,7 +92,7 @@ def test_an_earlier_answer_is_corrected_while_another_is_asked_for(at_name):
     assert at_name("Ada") == ["2+3 on 2027-03-06 for Ada."]
 
 
-@pytest.mark.parametrize("text", ["no, three", "Sorry, I meant three.", "anzi three"])
+@pytest.mark.parametrize("text", ["no, three", "Sorry, I meant three.", "sorry, three", "anzi three"])
 def test_a_correction_is_not_taken_for_the_next_answer_of_its_type(talk_to, text):
     talk = talk_to(TABLE)
     talk("book", "book")
@@ -94,7 +105,7 @@ def test_a_form_lets_the_user_go_after_asking_three_times(talk_to):
     talk("book", "book")
     assert talk("lots") == talk("plenty") == [PUZZLED, "Adults?"]
     assert talk.turn.outcome == "fallback"
-    assert talk("heaps")[0] == "Pardon?"
+    assert talk("heaps", "book")[0] == "Pardon?"
 
 
 def test_a_buttons_own_value_is_the_answer(talk_to):
@@ -123,3 +134,104 @@ def test_a_location_answers_an_open_question(talk_to):
 def test_a_conversation_outlives_the_question_it_waits_at(at_name, talk_to):
     at_name.bot = talk_to("dialog: [{intent: book, ask: {phone: Phone}}]").bot
     assert at_name("book", "book") == ["Phone"]
+
+
+def test_a_request_of_the_bots_own_that_starts_with_cancel_is_a_digression(at_name):
+    assert at_name("cancel my membership", "hours") == ["Nine to five.", "Name?"]
+
+
+STAY = """
+    dialog:
+      - intent: book
+        ask:
+          arrive: {type: date, prompt: "Arrive?"}
+          leave: {type: date, prompt: "Leave?", valid: leave > arrive, invalid: Too early., retry: A date.}
+          guests: {type: number, prompt: "Guests?"}
+          cot: {prompt: "Cot?", when: guests > 2}
+          nights: {default: "{{ guests * 2 }}"}
+          code: {type: email, required: false}
+        say: "{{ arrive }}/{{ leave }} {{ guests }} {{ nights }} {{ code }}"
+"""
+MONDAY = ("Monday", "2027-03-01")
+
+
+def test_an_invalid_answer_is_refused_and_a_miss_is_asked_for_in_other_words(talk_to):
+    talk = talk_to(STAY)
+    talk("book", "book")
+    assert talk("Friday", entities={"date": FRIDAY}) == ["Leave?"]
+    assert talk("Monday", entities={"date": MONDAY}) == ["Too early.", "Leave?"]
+    assert talk("soon") == ["A date."]
+
+
+def test_a_range_answers_two_questions_and_its_digits_answer_none(talk_to):
+    talk, days = talk_to(STAY), ("3 to 7 March", "2027-03-03", {"grain": "day", "end": "2027-03-07"})
+    assert talk("from 3 to 7 March", "book", slots={"guests": ("3", 3)}, entities={"date": days}) == [
+        "Guests?"
+    ]
+    assert talk.state.variables == {"arrive": "2027-03-03", "leave": "2027-03-07"}
+
+
+@pytest.mark.parametrize(("guests", "reply"), [(2, "2027-03-01/2027-03-05 2 4 a@b.it"), (3, "Cot?")])
+def test_a_question_may_be_conditional_optional_or_have_a_default(talk_to, guests, reply):
+    talk = talk_to(STAY)
+    talk("Monday to Friday", "book", slots={"arrive": MONDAY, "leave": FRIDAY})
+    assert talk("n, a@b.it", entities={"number": ("n", guests), "email": ("a@b.it", "a@b.it")}) == [reply]
+
+
+def test_a_bare_number_answers_the_pending_question_whichever_slot_it_looks_like(talk_to):
+    talk = talk_to("""
+        dialog:
+          - intent: book
+            ask: {at: {type: time, prompt: "A che ora?"}, people: {type: number, prompt: "Quanti?"}}
+    """)
+    talk("prenota", "book")
+    assert talk("8", slots={"people": ("8", 8)}, entities={"time": ("8", "08:00")}) == ["Quanti?"]
+    assert talk.state.variables == {"at": "08:00"}
+
+
+def test_a_question_takes_many_values(talk_to):
+    talk = talk_to("dialog: [{intent: book, ask: {n: {type: number, prompt: N, many: true}}}]")
+    talk("4", "book", entities={"number": ("4", 4)})
+    assert talk.state.variables == {"n": [4]}
+
+
+CASES = """
+    dialog:
+      - intent: book
+        intro: Tell me how many.
+        ask:
+          people:
+            type: number
+            prompt: People?
+            found: [{when: people > 9, say: Phone us., next: cancel}, {say: "{{ people }} it is."}]
+            missed: [{when: 'mentions("unsure")', say: Later then., next: skip}]
+          day: {type: date, prompt: "Day?"}
+        handlers: [{when: 'intent == "help"', say: We will call you., next: finish}]
+        say: Done.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "heard", "replies"),
+    [
+        ("4", {"entities": {"number": ("4", 4)}}, ["4 it is.", "Day?"]),
+        ("40", {"entities": {"number": ("40", 40)}}, ["Phone us."]),
+        ("I am unsure", {}, ["Later then.", "Day?"]),
+        ("help", {"intent": "help"}, ["We will call you.", "Done."]),
+    ],
+    ids=["found", "cancel", "missed and skip", "handler and finish"],
+)
+def test_cases_react_to_answers_and_steer_the_form(talk_to, text, heard, replies):
+    talk = talk_to(CASES)
+    assert talk("book", "book") == ["Tell me how many."]
+    assert talk(text, **heard) == replies
+
+
+def test_a_form_that_interrupts_another_takes_the_values_of_its_request(talk_to):
+    talk = talk_to("""
+        dialog:
+          - {intent: book, ask: {day: {type: date, prompt: "Day?"}}}
+          - {intent: help, ask: {order: {type: number, prompt: "Order?"}}, say: "{{ order }} is late."}
+    """)
+    talk("book", "book")
+    assert talk("where is order 12", "help", entities={"number": ("12", 12)}) == ["12 is late.", "Day?"]

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -224,3 +225,38 @@ def test_a_damaged_model_in_the_cache_is_trained_again(folder, tmp_path, monkeyp
     settings.write_text("{")
     with dimmi.Runtime(folder) as runtime:
         assert say(runtime, "a") == "1"
+
+
+def test_an_async_action_past_its_time_limit_is_cancelled(write_bot, monkeypatch):
+    code = """
+        import asyncio, os
+        async def wait(call):
+            try:
+                await asyncio.sleep(60)
+            finally:
+                os.environ["WAITING"] = "over"
+    """
+    monkeypatch.setenv("WAITING", "on")
+    with dimmi.Runtime(
+        [write_bot("action_timeout: 0.05\ndialog: [{do: wait}]", {"actions.py": code})]
+    ) as runtime:
+        assert runtime.send("bot", dimmi.Message(conversation="c", text="hi")).turn.outcome == "error"
+    for thread in threading.enumerate():
+        if thread.name == "action wait":
+            thread.join(10)
+    assert os.environ["WAITING"] == "over"
+
+
+def test_an_action_may_speak_jump_and_hand_off(write_bot):
+    code = """
+        from dimmi import Result
+        def route(call):
+            return Result({"desk": 4}, replies=["One moment."], jump="desk", handoff=True)
+    """
+    yaml = "disclose: false\ndialog: [{do: route, say: Skipped.}, {name: desk, say: 'Desk {{ desk }}.'}]"
+    with dimmi.Runtime([write_bot(yaml, {"actions.py": code})]) as runtime:
+        answer = runtime.send("bot", dimmi.Message(conversation="c", text="hi")).to_json()
+    assert ([reply["text"] for reply in answer["replies"]], answer["handoff"]) == (
+        ["One moment.", "Desk 4."],
+        {},
+    )

@@ -11,7 +11,7 @@ from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 from pydantic_core import from_json, to_json
 
-from dimmi.bot import functions
+from dimmi.bot import filters, functions
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError, Run, bound, current_run
 from dimmi.errors import suggest
 
@@ -29,7 +29,7 @@ def _call(name: str, *arguments: Any, **named: Any) -> Any:
     return scope[f"{name}()"](*arguments, **named)
 
 
-LANGUAGE.filters |= functions.FILTERS | {"_call": _call}
+LANGUAGE.filters |= filters.FILTERS | {"_call": _call}
 
 
 def syntax_of(condition: str) -> nodes.Node:

@@ -4,6 +4,7 @@ A fact is a text such as `entities.city` (it has a value) or `entities.city=rome
 of each of its clauses. A node is filed under its rarest clause, and its condition still has the last word.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
@@ -24,6 +25,10 @@ _HOLDERS = ("variables", "slots", "entities", "contexts")
 _PLAIN = ("intent", "text", "last_action")
 _TELLING = 60
 """How much of a value goes into its fact."""
+_PIECE = 4
+"""A text can hold a phrase only if it holds each piece of it. This is their length."""
+_NOT_LITERAL = re.compile(r"\\[bdsw][*+?]*|.[*?]+|[.^$+]")
+_INTRICATE = re.compile(r"[|(\[{]|\\(?![bdsw])")
 
 
 class Index:
@@ -33,11 +38,11 @@ class Index:
         for place, clauses in enumerate(needs):
             for fact in min(clauses, key=lambda clause: sum(map(uses.__getitem__, clause)), default=[""]):
                 self._places.setdefault(fact, []).append(place)
-        self._reads_words = any(fact.startswith("word=") for fact in self._places)
+        self._subjects = {fact.partition("=")[0] for fact in self._places}
 
     def places(self, scope: Mapping[str, Any], start: int) -> Iterator[int]:
         """In order, the siblings from `start` on that the facts of a scope do not rule out."""
-        runs = (self._places[fact] for fact in _facts(scope, self._reads_words) if fact in self._places)
+        runs = (self._places[fact] for fact in _facts(scope, self._subjects) if fact in self._places)
         tails = [map(run.__getitem__, range(bisect_left(run, start), len(run))) for run in runs]
         return (place for place, _ in groupby(merge(*tails)))
 
@@ -53,14 +58,28 @@ def clauses_of(condition: str) -> list[Clause]:
     return _clauses(syntax_of(condition))
 
 
-def _facts(scope: Mapping[str, Any], words: bool) -> Set[str]:
+def _facts(scope: Mapping[str, Any], subjects: Set[str]) -> Set[str]:
     values = [(name, scope[name]) for name in _PLAIN]
     values += [("intent", (scope["intent"] or "").partition("/")[0])]
     values += [(f"{holder}.{name}", value) for holder in _HOLDERS for name, value in scope[holder].items()]
     values += [(f"entities.{found['entity']}", found["value"]) for found in scope["message"]["entities"]]
     facts = {"", *(subject for subject, value in values if value is not None)}
     facts.update(fact(subject, value) for subject, value in values if isinstance(value, str | int | float))
-    return facts | {f"word={word.text}" for word in split_words(scope["text"])} if words else facts
+    if "word" in subjects:
+        facts.update(f"word={word.text}" for word in split_words(scope["text"]))
+    if "piece" in subjects:
+        facts.update(_pieces(scope["text"]))
+    return facts
+
+
+def _pieces(text: str) -> list[str]:
+    text = text.casefold()
+    return [f"piece={text[start : start + _PIECE]}" for start in range(len(text) - _PIECE + 1)]
+
+
+def _within_text(phrases: Iterable[str]) -> list[Clause]:
+    pieces = [piece for phrase in phrases for piece in _pieces(phrase)]
+    return [[piece] for piece in pieces[:: -(len(pieces) // 8 + 1)]]
 
 
 def _clauses(node: Any) -> list[Clause]:
@@ -72,6 +91,16 @@ def _clauses(node: Any) -> list[Clause]:
         case nodes.Or(left=left, right=right):
             lefts, rights = _clauses(left), _clauses(right)
             return [[*one, *other] for one in lefts[:2] for other in rights[:2]]
+        case (
+            nodes.Compare(expr=nodes.Const(value=str(phrase)), ops=[nodes.Operand(op="in", expr=whole)])
+            | nodes.Filter(
+                node=whole, name="starts_with" | "ends_with", args=[nodes.Const(value=str(phrase))]
+            )
+        ):
+            return _within_text([phrase]) if _subject(whole) == "text" else []
+        case nodes.Filter(node=whole, name="matches" | "has_pattern", args=[nodes.Const(value=str(pattern))]):
+            is_plain = _subject(whole) == "text" and not _INTRICATE.search(pattern)
+            return _within_text(_NOT_LITERAL.split(pattern)) if is_plain else []
         case nodes.Compare(expr=left, ops=[nodes.Operand(op="eq" | "in" as sign, expr=right)]):
             if sign == "eq" and isinstance(left, nodes.Const):
                 left, right = right, left

@@ -3,6 +3,7 @@
 An unset name is `none`; a dot looks up keys, never methods; chance is seeded; sizes are bounded.
 """
 
+import json
 import operator
 import random
 import re
@@ -58,6 +59,8 @@ def bound(size: int) -> None:
 def shown(value: Any) -> str:
     if isinstance(value, list | tuple):
         return _join(value)
+    if isinstance(value, bool | dict):
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
     if isinstance(value, float):
         return f"{value:.15g}"
     return "" if value is None else str(value)

@@ -39,7 +39,7 @@ RESERVED = (
 FREE_TEXT = "text"
 """The type of a question that takes the whole message."""
 
-Repair = Literal["cancel", "correct", "digress", "let_go", "clarify", "repeat", "restart", "escalate"]
+Repair = Literal["cancel", "correct", "digress", "hold", "let_go", "clarify", "repeat", "restart", "escalate"]
 Seconds = Annotated[float, Field(gt=0, le=300)]
 
 _LANGUAGE_KEY = re.compile(r"(?!say$|use$)[a-z]{2,3}([-_]\w{2,8})?")
@@ -96,6 +96,7 @@ class Saying(Part):
     when: Condition | None = None
     """It is said only if this holds."""
     text: Template | None = None
+    """A template. It may use **bold**, *italic*, `code` and [links](https://...)."""
     image: Template | None = None
     """The URL of a picture. `text` is its caption."""
     location: bool = False
@@ -117,12 +118,14 @@ class Saying(Part):
     use: Template | None = None
     """The name of one of the bot's `responses`."""
     buttons: Choices = ()
+    """Buttons under this reply."""
 
 
 class Act(Part):
     """A call of a function in actions.py or of a webhook, or the saying of one of the bot's `responses`."""
 
     action: Name
+    """The name of a function, a webhook or a response."""
     send: Values = {}
     """The call's arguments."""
     into: Name | None = None
@@ -137,6 +140,7 @@ class Case(Part):
     """What a node does. In a list of cases, the first whose `when` holds is the one that runs."""
 
     when: Condition | None = None
+    """A condition that must hold."""
     set: Values = {}
     """Variables to set, in order."""
     contexts: dict[Name, Annotated[int, Field(ge=0)]] = {}
@@ -146,6 +150,7 @@ class Case(Part):
     ] = ()
     """Actions to call, in order."""
     say: Sayings = ()
+    """One reply or a list of them."""
     buttons: Choices = ()
     """Buttons under the last reply."""
     suggest: Annotated[int, Field(ge=0, le=10)] = 0
@@ -166,11 +171,13 @@ class Case(Part):
 
 class Question(Part):
     prompt: Sayings = ()
+    """The question."""
     retry: Sayings = ()
     """Said in place of the prompt after a message that was no answer."""
     type: Name | None = None
     """An entity, or `text` for the whole message."""
     buttons: Choices = ()
+    """Answers to offer."""
     when: Condition | None = None
     """The question counts only while this holds."""
     required: bool = True
@@ -208,11 +215,13 @@ class Node(Case):
     label: Translated = {}
     """The node's button when the bot asks what was meant."""
     intent: Names = ()
+    """The node accepts only this intent, or one of this list."""
     fallback: bool = False
     """Logs the turn as not understood."""
     folder: bool = False
     """Only groups the nodes in `then`, which are tried as if they stood in its place."""
     disabled: bool = False
+    """The node never fires."""
     ask: dict[Name, Annotated[Question, BeforeValidator(short_for("prompt"))]] = {}
     """A form: the variables that the node needs."""
     intro: Sayings = ()
@@ -241,26 +250,36 @@ class Filling(Part):
     """A way for a variable to get its value from any message."""
 
     intent: Names = ()
+    """Only a message of one of these intents."""
     not_intent: Names = ()
+    """Never a message of one of these intents."""
     when: Condition | None = None
+    """A condition that must hold."""
     slot: Name | None = None
     """The slot, or else the entity, whose last value is taken."""
     many: bool = False
+    """Takes every value of the slot, as a list."""
     value: Value = None
+    """The value, if no `slot` gives it."""
 
 
 class Webhook(Part):
     """An action on another server. `${NAME}` in `url`, `headers` and `body` is an environment variable."""
 
     url: Text
+    """Where the POST goes."""
     enabled: bool = True
+    """`false` fails its actions without calling it."""
     protocol: Literal["dimmi", "plain", "rasa", "dialogflow"] = "dimmi"
+    """The form of requests and answers."""
     actions: Names = ()
     """The names in `do` that it serves, besides its own."""
     headers: dict[Name, Text] = {}
+    """Headers that are added to every request."""
     body: dict[Name, Data] = {}
     """Fields that are added to every request."""
     timeout: Seconds | None = None
+    """Seconds, in place of `action_timeout`."""
     options: dict[Name, Data] = {}
     """Settings of the protocol."""
 
@@ -300,12 +319,19 @@ class Wording(Part):
 
 class BotFile(Part):
     format: Annotated[int, Field(ge=1)] = 1
+    """The version of this format."""
     name: Annotated[str, Field(pattern=r"^[^/\x00-\x1f]{1,100}$")] | None = None
+    """The bot's name in URLs and logs, if not its folder's."""
     language: Annotated[tuple[Language, ...], BeforeValidator(listed), Field(min_length=1)] = ("en",)
+    """A language code, or a list with the main one first."""
     time_zone: Annotated[str, AfterValidator(time_zone_name)] = "UTC"
+    """The zone of "tomorrow" and `now`, until a message gives the user's own."""
     encoder: Name | None = None
+    """A sentence encoder's name or folder, or `none`."""
     effort: Effort = "fast"
+    """`best` trains longer for more accuracy."""
     network: Annotated[dict[str, str], BeforeValidator(short_for("kind"))] | None = None
+    """A network other than the default, and its settings."""
     repair: Annotated[tuple[Repair, ...], BeforeValidator(_repairs)] = get_args(Repair)
     """What the engine handles by itself: `true`, `false`, or a list."""
     disclose: bool = True
@@ -315,18 +341,27 @@ class BotFile(Part):
     dead_end: Literal["top", "stop"] = "top"
     """What follows when no node accepts after `wait: false` or a jump to a condition."""
     escalation: Escalation = Escalation()
+    """What happens after several fallbacks in a row."""
     idle: Annotated[Idle, BeforeValidator(short_for("minutes"))] | None = None
+    """Minutes of silence after which a conversation starts afresh."""
     history: Annotated[int, Field(ge=0, le=200)] = 0
     """How many past events a conversation keeps for `after` and for actions."""
     action_timeout: Seconds = 10
+    """Seconds that one action may take."""
     webhooks: dict[Name, Annotated[Webhook, BeforeValidator(short_for("url"))]] = {}
+    """Actions on other servers, by name."""
     include: Names = ()
+    """More files of the bot's folder, by name or pattern."""
     intents: dict[Name, Examples] = {}
+    """Each intent's examples, one a line. [words](slot) marks a value."""
     requires: dict[Name, Names] = {}
     """The contexts without which an intent is not heard."""
     out_of_scope: Examples = {}
+    """Sentences to turn away."""
     entities: dict[Name, Annotated[dict[Name, Synonyms], BeforeValidator(keyed)]] = {}
+    """Types of value: each one's values, with their synonyms."""
     patterns: dict[Name, Text] = {}
+    """Types of value that a regular expression finds."""
     built_in: Annotated[tuple[Annotated[Name, AfterValidator(_built_in)], ...], BeforeValidator(listed)] = (
         ENTITIES
     )
@@ -334,11 +369,16 @@ class BotFile(Part):
     overlapping: bool = False
     """Whether the same words may be a value of several entities."""
     slots: dict[Name, Name] = {}
+    """The entity of each slot that is not named after one."""
     variables: Values = {}
+    """The first value of each variable."""
     fill: dict[Name, Annotated[tuple[Filling, ...], BeforeValidator(listed)]] = {}
     """Variables that any message may set."""
     responses: dict[Name, Sayings] = {}
     """Replies by name, for `use` and `do`."""
     welcome: Sayings = ()
+    """Said once, at the start of a conversation."""
     wording: Wording = Wording()
+    """Other words for what the engine says by itself."""
     dialog: tuple[Node, ...] = ()
+    """The top-level nodes. The first that accepts a message fires."""

@@ -3,6 +3,7 @@
 The schema does the typing, so `no` and `00184` stay as they were written.
 """
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,8 @@ MAX_NESTING = 200
 
 _QUOTE = "Put the whole text in quotes."
 _PASTED_SPACE = re.compile(r" *(?:- )?(?:\w+:|-)?\xa0")
+_SURROGATES = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+"""How JSON writers spell an emoji. libyaml refuses it."""
 _REMEDIES = (
     (re.compile(r"^ *\t"), "Indent with spaces, not tabs."),
     (re.compile(r"^\s*```"), "Delete this line, which belongs to Markdown."),
@@ -77,7 +80,7 @@ def place_of(tree: Map, path: Sequence[str | int]) -> str | None:
 def read_yaml(path: Path) -> Map:
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise DimmiError(f"{path}: larger than {MAX_BYTES // 10**6} MB. Split it with `include`.")
-    reader = _Reader(path, read_text(path))
+    reader = _Reader(path, _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), read_text(path)))
     try:
         documents = [tree for tree in reader.documents() if tree is not None]
     except yaml.MarkedYAMLError as error:

@@ -8,10 +8,13 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.schema import FREE_TEXT
 from dimmi.dialogue.state import Form, Message
 from dimmi.nlu.data import Understanding
+from dimmi.nlu.entities import overlap
 from dimmi.nlu.phrases import bare_answer
+from dimmi.turn import Slot
 
 MAX_CORRECTION = 100
 
+_RANGE_GRAINS = ("day", "hour", "minute", "second")
 _CORRECTS = re.compile(
     r"(?:\W*\b(?:no|oh|oops|sorry|wait|scusa|aspetta)\b)*"
     r"\W*\b(?:no|actually|i meant?|make (?:it|that)|anzi|cioè|volevo dire|intendevo|facciamo|meglio)\b\W*",
@@ -19,6 +22,10 @@ _CORRECTS = re.compile(
 )
 _MEANT = re.compile(
     r"\W*(?:(?:no|oh|oops|sorry|scusa)\W+)*(?:i meant|volevo dire|intendevo)\W+", re.IGNORECASE
+)
+_APOLOGISES = re.compile(r"\W*(?:oops|sorry|scusa)\b\W*", re.IGNORECASE)
+_RENAMES = re.compile(
+    r"\W*(?i:no|anzi|sorry|scusa), +(?=(?!Thank|Grazie)(?:\d|[A-ZÀ-Þ][a-zß-ÿ])\S*(?: \S+){0,4}$)"
 )
 _CLOSES = re.compile(r"\W*(?:(?:please|sorry|thanks|instead|grazie|scusa|per favore)\W*)?", re.IGNORECASE)
 
@@ -35,15 +42,13 @@ def answers(
     types = {slot: type_of(bot, form.node, slot) for slot in slots}
     found: dict[str, list[Any]] = {}
     # A typed question takes only a value that resolved to its type: never "soonish" for a date.
-    named = [s for s in heard.slots if s.slot in types and types[s.slot] in (None, FREE_TEXT, s.entity)]
+    wanted = [value for value in heard.entities if value.entity and value.entity in types.values()]
+    tagged = [slot for slot in heard.slots if not any(_is_piece_of(slot, value) for value in wanted)]
+    named = [s for s in tagged if s.slot in types and types[s.slot] in (None, FREE_TEXT, s.entity)]
     values = [
         value
-        for value in heard.entities
-        if not any(
-            slot.start < value.end and value.start < slot.end
-            for slot in heard.slots
-            if slot.slot != value.slot or slot in named
-        )
+        for value in wanted
+        if not any(overlap(slot, value) for slot in tagged if slot.slot != value.slot or slot in named)
     ]
     for value in heard.entities:
         # A bare "8" answers "What time?", whichever slot it looks like.
@@ -59,11 +64,24 @@ def answers(
             if taker in kindred and (taker not in found or questions[taker].many):
                 found.setdefault(taker, []).append(value.value)
                 break
+    for value in wanted:
+        # "From Monday to Friday" answers both of two open questions of its type.
+        pair = [slot for slot, kind in types.items() if kind == value.entity and slot in missing]
+        details = value.details or {}
+        if len(pair) == 2 and "end" in details and details.get("grain") in _RANGE_GRAINS:
+            found |= {pair[0]: [value.value], pair[1]: [details["end"]]}
     return {slot: every if questions[slot].many else every[0] for slot, every in found.items()}
 
 
+def _is_piece_of(slot: Slot, value: Slot) -> bool:
+    """The 3 of "3 March" is no number of guests."""
+    inside = value.start <= slot.start and slot.end <= value.end
+    smaller = slot.end - slot.start < value.end - value.start
+    return inside and smaller and slot.entity not in (None, value.entity)
+
+
 def starts_correction(text: str) -> bool:
-    return _CORRECTS.match(text[:MAX_CORRECTION]) is not None
+    return any(lead.match(text[:MAX_CORRECTION]) for lead in (_CORRECTS, _APOLOGISES))
 
 
 def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[str, Any]:
@@ -72,13 +90,20 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     latest = [slot for slot in reversed(form.answered) if slot in questions]
     if len(text) > MAX_CORRECTION or not latest:
         return {}
+    # After a miss, "sorry, three" is a second try at the pending question.
+    leads = (_CORRECTS,) if form.misses else (_CORRECTS, _APOLOGISES)
     for value in heard.entities:
-        if _CORRECTS.fullmatch(text[: value.start]) and _CLOSES.fullmatch(text[value.end :]):
+        if any(lead.fullmatch(text[: value.start]) for lead in leads) and _CLOSES.fullmatch(
+            text[value.end :]
+        ):
             for slot in latest:
                 if type_of(bot, form.node, slot) == value.entity:
                     return {slot: [value.value] if questions[slot].many else value.value}
-    # Any words could follow a "no", so an answer without a type needs plainer ones.
-    if (meant := _MEANT.match(text)) and (kind := type_of(bot, form.node, latest[0])) in (None, FREE_TEXT):
+    # Any words could follow a "no", so an answer without a type needs plainer ones, or the look of a name.
+    kind, kinds = type_of(bot, form.node, latest[0]), {type_of(bot, form.node, slot) for slot in questions}
+    may_be_name = kind is None and not any(value.entity in kinds for value in heard.entities)
+    meant = _MEANT.match(text) or (_RENAMES.match(text) if may_be_name else None)
+    if meant and kind in (None, FREE_TEXT):
         words = _words(kind, text[meant.end() :])
         return {latest[0]: words} if words else {}
     return {}

@@ -41,7 +41,7 @@ def run_case(walk: Walk, case: Case | None) -> Flow:
         suggest(walk, case.suggest)
     flow = _over(run_case(walk, first_case(walk, case.cases)), flow)
     if case.forget:
-        walk.paused.clear()
+        walk.forget_paused()
     if case.restart:
         walk.restart()
     return _over(flow, Flow(case.jump, case.at, case.next))

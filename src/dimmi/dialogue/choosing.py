@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dimmi.bot.schema import Leaving
 from dimmi.dialogue.state import Form, Paused
-from dimmi.dialogue.walk import Flow, Walk
+from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 
 MAX_PAUSED = 5
 """Digressions within digressions. Beyond it, the oldest is not returned to."""
@@ -43,6 +43,11 @@ def top_level(walk: Walk, allowed: Callable[[str], bool] = lambda _: True) -> st
     return first(walk, (name for name in names if name not in walk.changes_at and allowed(name)))
 
 
+def has_node(walk: Walk) -> bool:
+    """Whether a top-level node names the message's intent, and accepts it."""
+    return top_level(walk, lambda name: bool(walk.bot.nodes[name].intent)) is not None
+
+
 def follow(walk: Walk, flow: Flow) -> tuple[str | None, bool]:
     """The node that a jump leads to in this turn, and whether the walk was looking for one."""
     if flow.jump is None:
@@ -75,9 +80,9 @@ def leave_children(walk: Walk, waiting: str, resume: bool) -> str | None:
     entry = name and entry_of(walk, name)
     held = leaving in ("returning", "never") and (not name or bot.nodes[name].fallback)
     if parent and (held or (entry == "returns" and leaving != "no_return")):
-        _pause(walk, Paused(parent))
+        pause(walk, Paused(parent))
     elif entry == "stays" or leaving == "no_return":
-        walk.paused.clear()
+        walk.forget_paused()
     return name
 
 
@@ -102,11 +107,11 @@ def leave_form(walk: Walk, form: Form) -> str | None:
     walk.form = None
     stays = leaving == "no_return" or entry_of(walk, name) == "stays"
     if stays:
-        walk.paused.clear()
-    if stays or (form.interrupted and not leaving):
+        walk.forget_paused()
+    if stays or (form.digressions >= MAX_MISSES and walk.repairs("let_go") and not leaving):
         walk.close(form)
     else:
-        _pause(walk, Paused(form.node, replace(form, interrupted=True)))
+        pause(walk, Paused(form.node, replace(form, digressions=form.digressions + 1)))
     return name
 
 
@@ -114,5 +119,5 @@ def _may_enter(entry: str, leaving: Leaving) -> bool:
     return entry != "never" and leaving != "never" and (leaving != "returning" or entry == "returns")
 
 
-def _pause(walk: Walk, paused: Paused) -> None:
+def pause(walk: Walk, paused: Paused) -> None:
     walk.paused = [*(each for each in walk.paused if each.node != paused.node), paused][-MAX_PAUSED:]

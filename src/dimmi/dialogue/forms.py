@@ -10,14 +10,11 @@ from typing import Any
 from dimmi.bot.schema import FREE_TEXT, RESERVED, Question
 from dimmi.dialogue import answers, choosing, phrases, speech
 from dimmi.dialogue.cases import first_case, run_case
-from dimmi.dialogue.state import Form, Offer
-from dimmi.dialogue.walk import Flow, Walk
+from dimmi.dialogue.state import Form, Offer, Paused
+from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 from dimmi.nlu.data import SURE
 from dimmi.nlu.phrases import cancels
 from dimmi.nlu.words import key_of, name_as_words
-
-MAX_MISSES = 2
-"""How often a form asks one question again before it lets the user go."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +25,8 @@ class Complete:
 @dataclass(frozen=True, slots=True)
 class Released:
     """The form has given up, and the message is a new one."""
+
+    node: str
 
 
 Move = Flow | Complete | Released
@@ -63,7 +62,7 @@ def hear(walk: Walk, form: Form) -> Move:
         # A label is understood like typed words, unless the author gave the button a value of its own.
         if not kind or form.asking not in found or pressed.value.casefold() != pressed.label.casefold():
             found[form.asking] = _as_answer(node.ask[form.asking], pressed.value)
-    elif _cancels(walk) and not (kind and form.asking in found):
+    elif _cancels(walk, kind) and not (kind and form.asking in found):
         walk.enter(form.node)
         return _proceed(walk, Flow(next="cancel"), announce=True)
     elif mended := _correction(walk, form):
@@ -92,6 +91,8 @@ def amend(walk: Walk) -> Move | None:
         walk.restore(done.before)
     slots = walk.bot.nodes[done.node].ask
     walk.spent -= slots.keys()
+    if walk.form and walk.form.digressions:  # It waits once more for the request that had interrupted it.
+        choosing.pause(walk, Paused(walk.form.node, walk.form))
     walk.at, walk.form = None, replace(done, before={slot: walk.variables.get(slot) for slot in slots})
     walk.enter(done.node)
     return _proceed(walk, _take(walk, mended) or Flow())
@@ -121,8 +122,14 @@ def _as_answer(question: Question, value: Any) -> Any:
     return [value] if question.many else value
 
 
-def _cancels(walk: Walk) -> bool:
-    return walk.repairs("cancel") and cancels(walk.text)
+def _cancels(walk: Walk, kind: str | None = None) -> bool:
+    """ "Cancel the booking" counts too, unless it is one of the bot's requests or any words are an answer."""
+    heard = walk.heard
+    request = heard.intent not in (None, walk.before.context.intent) and heard.confidence >= SURE
+    loosely = kind != FREE_TEXT and phrases.says("give_up", walk.text)
+    return walk.repairs("cancel") and (
+        cancels(walk.text) or (loosely and not (request and choosing.has_node(walk)))
+    )
 
 
 def _correction(walk: Walk, form: Form) -> dict[str, Any]:
@@ -139,7 +146,7 @@ def _clear_request(walk: Walk, form: Form) -> str | None:
 def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
     node = walk.bot.nodes[form.node]
     walk.enter(form.node)
-    walk.form = replace(form, misses=0)
+    walk.form = replace(form, misses=0, digressions=0)
     flow = _take(walk, found)
     if not (flow and flow.leaves) and (handler := first_case(walk, node.handlers)):
         handled = run_case(walk, handler)
@@ -148,12 +155,13 @@ def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
         walk.renewed.update(walk.contexts)
         return _proceed(walk, flow)
     walk.fired.pop()
+    walk.message_used = False
     del walk.changes_at[form.node]
     if other := choosing.leave_form(walk, form):
         return Flow(other)
     if walk.repairs("let_go") and form.misses >= MAX_MISSES:
         cancel(walk, form)
-        return Released()
+        return Released(form.node)
     walk.enter(form.node)
     walk.renewed.update(walk.contexts)
     walk.form, walk.outcome = replace(form, misses=form.misses + 1), "fallback"
@@ -290,6 +298,8 @@ def _hear_confirmation(walk: Walk, form: Form) -> Move:
         speech.say_wording(walk, "change")
         return Flow()
     if not found and form.stage == "changing":
+        if phrases.says("nothing", walk.text):
+            return ask_again(walk, form)
         if not named and (other := choosing.leave_form(walk, form)):
             return Flow(other)
         walk.restore(dict.fromkeys(named or form.answered))

@@ -28,15 +28,19 @@ _GENERE = (
 )
 _PHRASES = {
     "repeat": "repeat(?: that| it| yourself| the question| what you said)?|say (?:that |it )?again"
-    "|come again|pardon(?: me)?"
+    r"|come again|pardon(?: me)?|(?:what|huh|sorry|eh|come|cosa|scusa)\?"
     "|what did you (?:just )?say|what was that|one more time|i did(?:n't| not) (?:catch|hear) (?:that|you)"
     "|(?:me lo )?ripet(?:i|ere|imi|ilo|a|erlo)(?: la domanda)?|(?:che )?(?:cosa|come|che) hai detto|non ho sentito",
     "restart": "(?:start|begin) (?:all )?(?:over|again|afresh|from (?:scratch|the (?:beginning|start|top)))|restart"
     "|(?:restart|reset) (?:the |this |our )?(?:conversation|chat)|(?:ricominci(?:a|amo|are)|riparti(?:amo|re)?)"
     "(?: tutto)?(?: da ?capo| dall'inizio| da zero)?|da ?capo",
-    "automated": f"(?:are you|r u|is this|am i (?:talking|speaking|chatting) (?:to"
-    "|with)) {_KIND}(?: or (?:not|{_KIND}))?"
+    "automated": "(?:are you|r u|is this|am i (?:talking|speaking|chatting) (?:to|with))"
+    f"(?: really| actually)? {_KIND}(?: or (?:not|{_KIND}))?"
     f"|(?:tu )?(?:sei|(?:sto parlando|parlo) con) {_GENERE}(?: o (?:no|{_GENERE}))?",
+    "give_up": r"(?:cancel|stop|forget|drop|annulla(?:re)?) (?:the|my|this|that|il|la|quest[oa]) \w+(?: \w+)?"
+    r"|annulla(?:re)? l'\w+|i (?:do ?n[o']?t|no longer) (?:want|need) (?:[\w ]{1,30} any ?more|it|this|to continue)"
+    r"|non (?:lo |la )?(?:voglio|mi serve|mi interessa) piu(?: \w+){0,3}|exit|esci|abbrechen|annuler|cancelar",
+    "nothing": "nothing(?: at all)?|leave it(?: as it is)?|niente|nulla",
     "yes": r"(?:(?:yes|yeah|yep|y|sure|ok|okay|right|correct|exactly|fine|perfect|good|confirm(?:ed)?|go ahead|do it"
     r"|(?:that|it)(?:'s| is)(?: right| correct| fine)?|(?:sounds|looks|all) good|si|certo|esatto|giusto"
     r"|va bene|conferm[oa]"
@@ -45,7 +49,7 @@ _PHRASES = {
     r"|(?:e )?sbagliato|non va bene|non proprio)\W*){1,3}",
 }
 _DISCLOSES = re.compile(
-    r"\b(?:(?i:automat(?:ed|ic[oa]?|izzat[oa])|(?:chat|ro)?bot|virtuale?|artificiale?|digital assistant)|AI|IA)\b"
+    r"\b(?:(?i:autom[aá]t(?:ed|i\w+)|(?:chat|ro)?bot|virtu[ae]l\w*|artifici[ae]l\w*|digital assistant)|AI|IA|KI)\b"
 )
 
 

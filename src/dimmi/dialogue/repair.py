@@ -2,7 +2,7 @@
 
 from dimmi.dialogue import phrases, speech
 from dimmi.dialogue.clarifying import NEITHER
-from dimmi.dialogue.walk import Walk
+from dimmi.dialogue.walk import MAX_MISSES, Walk
 
 
 def asks_to(walk: Walk, kind: str) -> bool:
@@ -36,6 +36,16 @@ def interject(walk: Walk) -> bool:
         walk.repeat_from, walk.offers = len(walk.replies), list(before.offers)
         walk.replies += again
     return True
+
+
+def hold(walk: Walk) -> None:
+    """A message that nothing understood does not cost the user the question that was open."""
+    bot, before = walk.bot, walk.before
+    lost = walk.outcome == "fallback" and before.at and not (walk.at or walk.form)
+    at_top = all(bot.nodes[name].fallback and bot.parents[name] is None for name in walk.fired)
+    if lost and at_top and walk.repairs("hold") and before.fallbacks < MAX_MISSES:
+        walk.at, walk.resume = before.at, before.resume
+        walk.offers += [offer for offer in before.offers if offer not in walk.offers]
 
 
 def escalate(walk: Walk) -> str | None:

@@ -13,10 +13,12 @@ def respond(walk: Walk) -> None:
     _listen(walk)
     if not repair.interject(walk):
         _go(walk, _first_node(walk))
+        repair.hold(walk)
     if taking_over := repair.escalate(walk):
         if walk.form:
             forms.cancel(walk, walk.form)
-        walk.at, walk.paused = None, []
+        walk.at = None
+        walk.forget_paused()
         _go(walk, taking_over)
 
 
@@ -80,6 +82,9 @@ def _fire(walk: Walk, name: str) -> str | None:
 
 
 def _go_back(walk: Walk) -> str | None:
+    if walk.repairs("let_go") and any(reply.handoff is not None for reply in walk.replies):
+        walk.forget_paused()  # The user has been told that a person takes over.
+        return None
     paused, walk.returning = walk.paused.pop(), True
     if paused.form:
         return _moved(walk, forms.ask_again(walk, paused.form))
@@ -91,7 +96,9 @@ def _go_back(walk: Walk) -> str | None:
 def _moved(walk: Walk, move: forms.Move) -> str | None:
     """The next node to fire in this turn, if any."""
     if isinstance(move, forms.Released):
-        return _or_apology(walk, choosing.top_level(walk))
+        # A failed answer has the form's own intent, which would start the form again.
+        own = walk.bot.top_of(move.node)
+        return _or_apology(walk, choosing.top_level(walk, lambda name: name != own))
     if isinstance(move, forms.Complete):
         return _act(walk, walk.fired[-1])
     name, looked = choosing.follow(walk, move)

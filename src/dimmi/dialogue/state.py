@@ -75,8 +75,8 @@ class Form:
     """What cancelling puts back."""
     misses: int = 0
     """Messages in a row that did not answer the question."""
-    interrupted: bool = False
-    """Whether the question has been asked again after another request, which happens once."""
+    digressions: int = 0
+    """Other requests since the last answer."""
     acted: bool = False
     """Whether an action has run on the answers, so that a correction cannot simply take it back."""
 

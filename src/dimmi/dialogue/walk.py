@@ -17,6 +17,8 @@ from dimmi.turn import Acted, Outcome, Reply, Slot
 
 MAX_NODES = 200
 """Nodes that may fire in one turn."""
+MAX_MISSES = 2
+"""How many messages in a row may pass a question by before the bot lets the user go."""
 
 
 class Suspended(Exception):  # noqa: N818 (not an error)
@@ -155,9 +157,17 @@ class Walk:
 
     def close(self, form: Form) -> None:
         """End a form. The next run asks afresh for what it does not keep."""
+        self._spend(form)
+        self.form = None
+
+    def forget_paused(self) -> None:
+        while self.paused:
+            if form := self.paused.pop().form:
+                self._spend(form)
+
+    def _spend(self, form: Form) -> None:
         questions = self.bot.nodes[form.node].ask
         self.spent |= {slot for slot, q in questions.items() if not q.keep and slot in self.variables}
-        self.form = None
 
     def restart(self) -> None:
         self.variables = {name: value for name, value in self.variables.items() if name in self.before.hosted}

@@ -1,40 +1,109 @@
-"""What the engine says by itself, unless the bot's `wording` has other words."""
+"""What the engine says by itself, unless the bot's `wording` has other words. The sentences are model-written."""
 
 from functools import cache
 
 from dimmi.bot.schema import Wording
 
-_ENGLISH_AND_ITALIAN = {
-    "not_understood": ("Sorry, I did not understand that.", "Scusa, non ho capito."),
-    "error": (
-        "Sorry, something went wrong on my side. Please try again.",
-        "Scusa, qualcosa è andato storto. Riprova, per favore.",
-    ),
-    "cancelled": ("All right, I have stopped.", "Va bene, lasciamo stare."),
-    "invalid": ("Sorry, I cannot accept that answer.", "Scusa, non posso accettare questa risposta."),
-    "change": ("What should I change?", "Che cosa devo cambiare?"),
-    "redo": (
-        "I have already gone ahead with {{ form.previous }}. Shall I do it again with {{ form.value }}?",
-        "Ho già proceduto con {{ form.previous }}. Devo rifarlo con {{ form.value }}?",
-    ),
-    "clarify": ("Which did you mean?", "Che cosa intendevi?"),
-    "rephrase": ("Could you say it another way?", "Puoi dirlo in un altro modo?"),
-    "restarted": ("All right, let us start again.", "Va bene, ricominciamo."),
-    "escalated": (
-        "I am sorry that I cannot help with this. You may need to speak to a person.",
-        "Mi dispiace, non riesco ad aiutarti. Forse è meglio parlare con una persona.",
-    ),
-    "automated": (
-        "I am an automated assistant, not a person.",
-        "Sono un assistente automatico, non una persona.",
-    ),
-    "yes": ("Yes", "Sì"),
-    "no": ("No", "No"),
-    "neither": ("None of these", "Nessuna di queste"),
+_WORDS = {
+    "en": {
+        "not_understood": "Sorry, I did not understand that.",
+        "error": "Sorry, something went wrong on my side. Please try again.",
+        "cancelled": "All right, I have stopped.",
+        "invalid": "Sorry, I cannot accept that answer.",
+        "change": "What should I change?",
+        "redo": "I have already gone ahead with {{ form.previous }}. Shall I do it again with {{ form.value }}?",
+        "clarify": "Which did you mean?",
+        "rephrase": "Could you say it another way?",
+        "restarted": "All right, let us start again.",
+        "escalated": "I am sorry that I cannot help with this. You may need to speak to a person.",
+        "automated": "I am an automated assistant, not a person.",
+        "yes": "Yes",
+        "no": "No",
+        "neither": "None of these",
+    },
+    "it": {
+        "not_understood": "Scusa, non ho capito.",
+        "error": "Scusa, qualcosa è andato storto. Riprova, per favore.",
+        "cancelled": "Va bene, lasciamo stare.",
+        "invalid": "Scusa, non posso accettare questa risposta.",
+        "change": "Che cosa devo cambiare?",
+        "redo": "Ho già proceduto con {{ form.previous }}. Devo rifarlo con {{ form.value }}?",
+        "clarify": "Che cosa intendevi?",
+        "rephrase": "Puoi dirlo in un altro modo?",
+        "restarted": "Va bene, ricominciamo.",
+        "escalated": "Mi dispiace, non riesco ad aiutarti. Forse è meglio parlare con una persona.",
+        "automated": "Sono un assistente automatico, non una persona.",
+        "yes": "Sì",
+        "no": "No",
+        "neither": "Nessuna di queste",
+    },
+    "de": {
+        "not_understood": "Entschuldigung, das habe ich nicht verstanden.",
+        "error": "Bei mir ist etwas schiefgegangen. Bitte versuchen Sie es erneut.",
+        "cancelled": "In Ordnung, ich habe abgebrochen.",
+        "invalid": "Diese Antwort kann ich leider nicht annehmen.",
+        "change": "Was soll ich ändern?",
+        "redo": "Ich habe bereits {{ form.previous }} verwendet. Soll ich es mit {{ form.value }} wiederholen?",
+        "clarify": "Was meinten Sie?",
+        "rephrase": "Können Sie es anders sagen?",
+        "restarted": "In Ordnung, fangen wir neu an.",
+        "escalated": "Dabei kann ich leider nicht helfen. Bitte wenden Sie sich an einen Menschen.",
+        "automated": "Ich bin ein automatischer Assistent, kein Mensch.",
+        "yes": "Ja",
+        "no": "Nein",
+        "neither": "Nichts davon",
+    },
+    "es": {
+        "not_understood": "Lo siento, no lo he entendido.",
+        "error": "Lo siento, algo ha fallado. Inténtalo de nuevo.",
+        "cancelled": "De acuerdo, lo dejamos.",
+        "invalid": "Lo siento, no puedo aceptar esa respuesta.",
+        "change": "¿Qué debo cambiar?",
+        "redo": "Ya he continuado con {{ form.previous }}. ¿Lo repito con {{ form.value }}?",
+        "clarify": "¿A qué te refieres?",
+        "rephrase": "¿Puedes decirlo de otra forma?",
+        "restarted": "De acuerdo, empecemos de nuevo.",
+        "escalated": "Siento no poder ayudarte. Quizá debas hablar con una persona.",
+        "automated": "Soy un asistente automático, no una persona.",
+        "yes": "Sí",
+        "no": "No",
+        "neither": "Ninguna de estas",
+    },
+    "fr": {
+        "not_understood": "Désolé, je n'ai pas compris.",
+        "error": "Désolé, une erreur s'est produite. Veuillez réessayer.",
+        "cancelled": "D'accord, j'arrête.",
+        "invalid": "Désolé, je ne peux pas accepter cette réponse.",
+        "change": "Que dois-je changer ?",
+        "redo": "J'ai déjà continué avec {{ form.previous }}. Dois-je recommencer avec {{ form.value }} ?",
+        "clarify": "Que vouliez-vous dire ?",
+        "rephrase": "Pouvez-vous le dire autrement ?",
+        "restarted": "D'accord, recommençons.",
+        "escalated": "Je regrette de ne pas pouvoir vous aider. Il vaut mieux parler à une personne.",
+        "automated": "Je suis un assistant automatique, pas une personne.",
+        "yes": "Oui",
+        "no": "Non",
+        "neither": "Rien de tout cela",
+    },
+    "pt": {
+        "not_understood": "Desculpe, não entendi.",
+        "error": "Desculpe, algo deu errado. Tente novamente.",
+        "cancelled": "Tudo bem, parei.",
+        "invalid": "Desculpe, não posso aceitar essa resposta.",
+        "change": "O que devo mudar?",
+        "redo": "Já continuei com {{ form.previous }}. Devo repetir com {{ form.value }}?",
+        "clarify": "O que quis dizer?",
+        "rephrase": "Pode dizer de outra forma?",
+        "restarted": "Tudo bem, vamos recomeçar.",
+        "escalated": "Lamento não poder ajudar. Talvez seja melhor falar com uma pessoa.",
+        "automated": "Sou um assistente automático, não uma pessoa.",
+        "yes": "Sim",
+        "no": "Não",
+        "neither": "Nenhuma destas",
+    },
 }
 
 
 @cache
 def built_in(language: str) -> Wording:
-    column = int(language.partition("-")[0] == "it")
-    return Wording.model_validate({key: texts[column] for key, texts in _ENGLISH_AND_ITALIAN.items()})
+    return Wording.model_validate(_WORDS.get(language.partition("-")[0], _WORDS["en"]))

@@ -26,8 +26,8 @@ from dimmi.errors import DimmiError
 
 log = logging.getLogger(__name__)
 
-
 RESULT = TypeAdapter(Result)
+GRACE_SECONDS = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +133,9 @@ def call_action(name: str, action: Action, call: Call) -> Result | None:
     def run() -> None:
         try:
             result = action.run(call)
-            outcome.set_result(asyncio.run(result) if inspect.iscoroutine(result) else result)
+            if inspect.iscoroutine(result):  # Unlike a thread it can be cancelled, once the turn has left it.
+                result = asyncio.run(asyncio.wait_for(result, action.seconds + GRACE_SECONDS))
+            outcome.set_result(result)
         except BaseException as error:  # Also sys.exit(), which must not leave the turn waiting.
             outcome.set_exception(RuntimeError(error) if not isinstance(error, Exception) else error)
 

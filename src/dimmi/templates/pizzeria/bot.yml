@@ -88,7 +88,7 @@ dialog:
     then:
       - name: delivery
         ask:
-          address: {type: text, prompt: "Where shall we bring it?", keep: true}
+          address: {prompt: "Where shall we bring it?", keep: true}
         say: "Thank you. It will be at {{ address }} in about 30 minutes."
   - intent: menu
     say: >
