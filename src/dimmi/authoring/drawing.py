@@ -7,9 +7,9 @@ from rich.cells import cell_len, chop_cells
 
 from dimmi.authoring.outline import Card, Fact
 
-WIDTH, GAP_ACROSS, GAP_DOWN, GAP_BRANCHES = 250, 44, 12, 26
+WIDTH, GAP_ACROSS, GAP_DOWN, GAP_BRANCHES = 280, 44, 12, 22
 MARGIN, HEAD, LINE, FOOT = 16, 26, 17, 9
-LETTERS = 36
+LETTERS = 43
 """Letters of average width that fit across a box."""
 MAX_LINES = 3
 """Lines for one fact about a node. The whole text is its tooltip."""
@@ -36,9 +36,9 @@ class Box:
 
     @property
     def edge_kind(self) -> str:
-        if self.above is None or self.above.x == self.x:
+        if self.above is None or (self.above.x == self.x and "welcome" not in self.above.card.marks):
             return "refused"
-        return "waits" if self.above.card.waits else "at-once"
+        return self.above.card.leads
 
     @property
     def edge(self) -> str:
@@ -68,13 +68,12 @@ class Drawing:
                 yield self._arc(box, line, to)
 
     def _arc(self, box: Box, line: int, to: Box) -> str:
-        start_x, start_y = box.x + WIDTH, box.y + box.baseline(line) - 4
-        side = -1 if to.x > box.x else 1
-        end_x, end_y = to.x + (WIDTH + 2 if side > 0 else -2), to.y + to.height - FOOT - 4
-        bend = GAP_ACROSS + min(abs(end_y - start_y) // 12, 40)
-        return (
-            f"M{start_x} {start_y}C{start_x + bend} {start_y} {end_x + side * bend} {end_y} {end_x} {end_y}"
-        )
+        out, side = -1 if to.x < box.x else 1, -1 if to.x > box.x else 1
+        start_x, start_y = box.x + (WIDTH if out > 0 else 0), box.y + box.baseline(line) - 4
+        end_x, end_y = to.x + (WIDTH + 2 if side > 0 else -2), to.y + HEAD + 4
+        bend = GAP_ACROSS + (min(abs(end_y - start_y) // 12, 40) if out == side else 0)
+        curve = f"{start_x + out * bend} {start_y} {end_x + side * bend} {end_y} {end_x} {end_y}"
+        return f"M{start_x} {start_y}C{curve}"
 
 
 def lay_out(cards: Sequence[Card]) -> Drawing:
@@ -90,7 +89,7 @@ def lay_out(cards: Sequence[Card]) -> Drawing:
         above = trail[-1] if first_child else trail[card.depth] if trail else None
         y = trail[-1].y if first_child else bottom + (GAP_DOWN + 8 if card.depth else GAP_BRANCHES)
         x, height = MARGIN + card.depth * (WIDTH + GAP_ACROSS), HEAD + LINE * len(lines) + FOOT
-        [title] = _wrapped(card.name, 1, LETTERS - 4)
+        [title] = _wrapped(card.name, 1, LETTERS - 7)
         boxes[card.name] = box = Box(card, number, x, y, height, title, lines, above)
         trail[card.depth :] = [box]
         bottom = max(bottom, y + height)

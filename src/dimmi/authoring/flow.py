@@ -155,7 +155,9 @@ class Flow:
 
     def _why(self, dead: _Sibling, parent: str | None, rarely: bool) -> Finding:
         if not dead.ways:
-            what = "never fires: its condition cannot hold, and no node that fires jumps to it."
+            off = (self.bot.nodes[dead.name].when or "").lower() == "false"
+            why = "it has `when: false`" if off else "its conditions cannot all hold"
+            what = f"never fires: {why}, and no node that fires jumps to it."
             return self._finding("unreachable", dead.name, f"{what} Jump to it, or delete it.")
         if dead.shadow < 0:
             what = f'never fires: "{parent}" jumps past it. Move it, or delete it.'

@@ -35,8 +35,9 @@ def draw(
         raise DimmiError(
             f"{output}: dimmi draws in .html, .svg and .txt. Give the file one of these endings."
         )
-    loaded = read_bot(bot)
-    cards = cards_of(loaded, check(bot).problems, start, depth)
+    checked = check(bot)
+    loaded = checked.bot or read_bot(bot)  # Which raises the error.
+    cards = cards_of(loaded, checked.problems, start, depth)
     if form == "text":
         drawn = as_text(cards, width) + "\n"
     else:

@@ -4,8 +4,9 @@ import random
 import re
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
-from difflib import get_close_matches
 from typing import Any
+
+from rapidfuzz import fuzz, process
 
 from dimmi.authoring.conditions import INTENT, Use, constants_of, uses_of
 from dimmi.authoring.problems import Finding
@@ -21,8 +22,8 @@ from dimmi.nlu.data import Understanding
 from dimmi.nlu.markup import read_markup
 
 CONDITIONS = ("when", "accept", "valid")
-NEAR = 0.8
-"""How alike two names are if one is probably a slip for the other."""
+NEAR = 80
+"""How alike, in percent, two names are if one is probably a slip for the other."""
 _NEVER_EVALUATED = {"dialog", "then", "intents", "out_of_scope", "entities", "patterns", "name", "id", "jump"}
 
 
@@ -38,9 +39,10 @@ def in_names(bot: Bot) -> Iterator[Finding]:
             handled.update(constants_of(source, condition))
             for use in uses_of(source, condition):
                 # One missing variable may be read in hundreds of places, and is mended in one.
-                if use not in seen and (problem := known.problem(use, (*path, *step))):
-                    seen.add(use)
-                    subject = f'node "{name}"' if name else f"`{(*path, *step)[0]}`"
+                key = use if known.has(use) else Use(use.group, use.name)
+                if key not in seen and (problem := known.problem(use, (*path, *step))):
+                    seen.add(key)
+                    subject = f'node "{name}"' if name else _key((*path, *step))
                     yield problem._replace(message=f"{subject} {problem.message}", node=name)
                 elif use == INTENT and condition:
                     handled.update(bot.file.intents)
@@ -104,8 +106,11 @@ class _Known:
         self.remote = any(webhook.protocol != "plain" for webhook in file.webhooks.values())
         """Whether a server, whose code is not here, may set anything."""
 
+    def has(self, use: Use) -> bool:
+        return use.group not in self.names or use.name in self.names[use.group]
+
     def problem(self, use: Use, path: Path) -> Finding | None:
-        if use.group in self.names and use.name not in self.names[use.group]:
+        if not self.has(use):
             return self._name(use, path)
         if not isinstance(use.value, str) or not use.value:
             return None
@@ -128,13 +133,15 @@ class _Known:
             return Finding(
                 "unknown-name", path, f"reads {name}, which does not exist. {suggest(use.name, known)}"
             )
-        close = get_close_matches(use.name, known, n=1, cutoff=NEAR)
+        close = _near(use.name, known)
         if close:
-            remedy = f'Did you mean "{close[0]}"?'
+            remedy = f'Did you mean "{close}"?'
         elif use.group == "contexts":
             remedy = "Start it with `contexts` in a node."
         elif use.name in self.names["slots"]:
             remedy = f"For the value in this message, write `slots.{use.name}`."
+        elif self.remote:
+            remedy = "If your action server does, list it under `variables`."
         else:
             remedy = "Set it, or list it under `variables` if an action or the host application supplies it."
         what = f'reads the {use.group[:-1]} "{use.name}", which nothing in the bot sets. {remedy}'
@@ -154,13 +161,22 @@ class _Known:
             remedy = f'Those words give the value "{value}": compare with that.'
         elif use.name in self.marked or use.group == "variables":
             # The model and buttons may give values that the list lacks, so only a near miss is suspect.
-            if not (close := get_close_matches(use.value, values, n=1, cutoff=NEAR)):
+            if not (close := _near(use.value, list(values))):
                 return None
-            remedy = f'Did you mean "{close[0]}"?'
+            remedy = f'Did you mean "{close}"?'
         else:
             remedy = suggest(use.value, values)
         what = f'compares "{use.name}" with "{use.value}", which is not a value of the entity "{entity}".'
         return Finding("unknown-value", path, f"{what} {remedy}")
+
+
+def _key(path: Path) -> str:
+    return f"`{'.'.join(step for step in path[:2] if isinstance(step, str))}`"
+
+
+def _near(name: str, known: list[str]) -> str | None:
+    best = process.extractOne(name, known, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=NEAR)
+    return best[0] if best else None
 
 
 def _assigned(part: Part) -> Collection[str]:

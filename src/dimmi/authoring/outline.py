@@ -14,7 +14,10 @@ from dimmi.bot.schema import Case, Choice, Node, Saying
 from dimmi.errors import DimmiError, suggest
 from dimmi.pages import counted, some
 
+Leads = Literal["waits", "at-once", "never"]
+
 WELCOME = "(welcome)"
+MAX_FAULTS = 2
 _JUMPS = {"reply": "↪ {}", "condition": "↪ try {}", "input": "↪ wait, then try {}"}
 
 
@@ -24,6 +27,8 @@ class Fact:
     shown: str
     target: str | None = None
     """The node that a jump goes to."""
+    more: str = ""
+    """What only a tooltip has room for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +39,8 @@ class Card:
     facts: tuple[Fact, ...]
     marks: tuple[str, ...] = ()
     """Of "fallback", "folder", "welcome", "off" and "faulty"."""
-    waits: bool = True
+    leads: Leads = "waits"
+    """When its children are tried."""
 
 
 def cards_of(
@@ -47,8 +53,8 @@ def cards_of(
     faults: dict[str | None, list[Fact]] = {}
     for problem in problems:
         if problem.level == "warning":
-            what = problem.message.removeprefix(f'node "{problem.node}" ')
-            faults.setdefault(problem.node, []).append(Fact("fault", f"⚠ {what}"))
+            what, _, remedy = problem.message.removeprefix(f'node "{problem.node}" ').rpartition(". ")
+            faults.setdefault(problem.node, []).append(Fact("fault", f"⚠ {what}", more=remedy))
 
     def branch(node: Node, level: int) -> Iterator[Card]:
         name, cut = names[id(node)], level + 1 == depth and node.then
@@ -58,9 +64,12 @@ def cards_of(
             "off": node.disabled,
             "faulty": name in faults,
         }
-        facts = [*_facts(bot, node), *faults.get(name, ())]
+        facts = [*_facts(bot, node), *faults.get(name, [])[:MAX_FAULTS]]
+        if (more := len(faults.get(name, ())) - MAX_FAULTS) > 0:
+            facts.append(Fact("fault", f"⚠ and {more} more"))
         facts += [Fact("note", f"{counted(len(node.then), 'node')} below")] if cut else []
-        yield Card(name, level, tuple(facts), tuple(filter(marks.get, marks)), node.wait and not node.folder)
+        leads: Leads = "never" if node.jump else "waits" if node.wait and not node.folder else "at-once"
+        yield Card(name, level, tuple(facts), tuple(filter(marks.get, marks)), leads)
         for child in () if cut else node.then:
             yield from branch(child, level + 1)
 
@@ -77,14 +86,17 @@ def _facts(bot: Bot, node: Node) -> Iterator[Fact]:
         yield Fact("on", f"intent {' or '.join(node.intent)}")
     if (node.when or "").lower() == "false":
         yield Fact("note", "only by a jump")
-    elif node.when:
+    elif node.when and node.when.lower() != "true":
         yield Fact("on", f"when {node.when}")
     elif not node.intent:
-        yield Fact("note", "folder" if node.folder else "any other message")
+        yield Fact("note", "folder" if node.folder else "fallback" if node.fallback else "any other message")
     if node.ask:
         yield Fact("ask", f"asks {', '.join(node.ask)}")
     yield from _doings(bot, node)
-    if node.cases:
+    if len(node.cases) == 1:
+        yield from [Fact("on", f"if {node.cases[0].when}")] if node.cases[0].when else ()
+        yield from _doings(bot, node.cases[0])
+    elif node.cases:
         said = next((case.say for case in node.cases if case.say), ())
         yield Fact("note", counted(len(node.cases), "case") + (", such as" if said else ""))
         yield from [Fact("say", _gist(said))] if said else ()
@@ -95,8 +107,8 @@ def _facts(bot: Bot, node: Node) -> Iterator[Fact]:
 def _doings(bot: Bot, case: Case) -> Iterator[Fact]:
     if case.set:
         yield Fact("set", f"sets {some(list(case.set))}")
-    if case.do:
-        yield Fact("do", f"does {', '.join(act.action for act in case.do)}")
+    if called := [act.action for act in case.do if act.action not in bot.file.responses]:
+        yield Fact("do", f"does {', '.join(called)}")
     responses = [saying for act in case.do for saying in bot.file.responses.get(act.action, ())]
     if said := _gist([*responses, *case.say]):
         yield Fact("say", said)
@@ -115,7 +127,7 @@ def _gist(sayings: Sequence[Saying]) -> str:
 
 def _words(saying: Saying) -> Iterator[str]:
     variants = saying.random or saying.cycle
-    yield " ".join((saying.text or "").split())
+    yield " ".join((saying.text or "").replace("**", "").split())
     yield _gist([*saying.say, *variants[:1], *next(iter(saying.languages.values()), ())])
     yield f"(1 of {len(variants)})" if len(variants) > 1 else ""
     yield f"({saying.use})" if saying.use else ""

@@ -35,7 +35,9 @@ def in_sentences(bot: Bot, place: Callable[[Path], str]) -> Iterator[Finding]:
             )
     for intent in file.intents:
         if intent not in taught:
-            what = f'intent "{intent}" has no examples, so only a button can send it. Write some below it.'
+            what = (
+                f'intent "{intent}" has no examples, so no typed message is heard as it. Write some below it.'
+            )
             yield Finding("no-examples", ("intents", intent), what, level="note")
 
 

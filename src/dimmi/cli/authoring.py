@@ -28,6 +28,7 @@ def check(
     ignore: Annotated[
         list[str] | None, typer.Option(help="A rule to leave out, such as unused-intent.")
     ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="List every finding, however many.")] = False,
 ) -> None:
     """Report a bot's mistakes, without training it or running its code. Exits 1 on warnings, 2 on errors."""
     from dimmi.cli.authoring_reports import print_check
@@ -36,7 +37,7 @@ def check(
     if as_json:
         print(json_line(found.to_json()))
     else:
-        print_check(found)
+        print_check(found, everything)
     raise typer.Exit(2 if found.count("error") else 1 if found.count("warning") else 0)
 
 

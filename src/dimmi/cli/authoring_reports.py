@@ -1,6 +1,7 @@
 """What `check`, `test` and `replay` print."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from typing import get_args
 
@@ -13,12 +14,21 @@ from dimmi.authoring.testing import TestRun
 from dimmi.cli.output import printable
 from dimmi.pages import counted, percent, shortened, some
 
+MAX_SHOWN = {"error": 100, "warning": 20, "note": 5}
+"""Of each rule, so that the commonest does not bury the others."""
+
 _COLOURS = {"  - ": "red", "  + ": "green"}
 
 
-def print_check(found: Check) -> None:
+def print_check(found: Check, everything: bool) -> None:
+    seen: Counter[tuple[Level, str]] = Counter()
     for problem in found.problems:
-        print(printable(str(problem)), file=sys.stderr if problem.level == "error" else sys.stdout)
+        seen[kind := (problem.level, problem.rule)] += 1
+        if everything or seen[kind] <= MAX_SHOWN[problem.level]:
+            print(printable(str(problem)), file=sys.stderr if problem.level == "error" else sys.stdout)
+    for (level, rule), count in seen.items():
+        if not everything and count > MAX_SHOWN[level]:
+            print(f"... and {counted(count - MAX_SHOWN[level], f'more {level}')} [{rule}]. --all lists them.")
     if found.bot and not found.count("error"):
         counts = [counted(count, level) for level in get_args(Level) if (count := found.count(level))]
         print(
