@@ -1,6 +1,6 @@
-"""Import every Watson skill, drive each through its dialog, replay the car log and time a large skill.
+"""Import every Watson skill, hold conversations with each, replay the car log and time a large skill.
 
-python benchmarks/watson.py [skills] [logs] [large]
+python benchmarks/watson.py [skills] [answers] [logs] [large]
 """
 
 import json
@@ -12,11 +12,12 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from datetime import UTC, datetime
 from pathlib import Path
 
 from datasets import DATA
 from measure import DIMMI, run, save
+from watson_comparison import compare
+from watson_values import NOW
 
 import dimmi
 from dimmi.dialogue.engine import advance
@@ -25,7 +26,6 @@ from dimmi.nlu.data import Ranked, Understanding
 from dimmi.turn import Slot
 
 BOTS = DATA / "bots"
-NOW = datetime(2027, 1, 4, 10, 0, tzinfo=UTC)
 TURNS = 6
 SYSTEM = {
     "number": [0, 1, 4, 700],
@@ -35,34 +35,55 @@ SYSTEM = {
 }
 
 
-def skills(scratch):
-    totals, failures = Counter(), Counter()
-    for path in sorted((BOTS / "watson").glob("*.json")):
+def skills(scratch, bots=BOTS):
+    totals = Counter()
+    for path in sorted((bots / "watson").glob("*.json")):
         source = json.loads(path.read_text(encoding="utf-8"))
         report = dimmi.import_bot(path, scratch / path.stem)
         counts = (len(source["intents"]), sum(len(intent["examples"]) for intent in source["intents"]))
-        lost = {loss.where for loss in report.losses if loss.where.startswith("node ")}
-        for loss in report.losses:
-            print(f"{path.stem}: {loss.where}: {loss.what}", file=sys.stderr)
-        totals.update(
-            skills=1,
-            exact_counts=int(counts == (report.intents, report.examples)),
-            intents=counts[0],
-            examples=counts[1],
-            nodes=len(source["dialog_nodes"]),
-            nodes_with_a_loss=len(lost),
-            other_losses=sum(not loss.where.startswith("node ") for loss in report.losses),
-        )
-        bot, fired = dimmi.read_bot(scratch / path.stem), set()
-        for turn in _driven(bot, source):
-            totals.update(turns=1, failed_turns=int(bool(turn.error)))
-            fired.update(turn.nodes)
-            if turn.error:
-                failures[f"{path.stem}: {turn.error}"] += 1
-        totals.update(graph_nodes=sum(not node.folder for node in bot.nodes.values()), fired_nodes=len(fired))
-    for failure, count in failures.items():
-        print(f"{count} x {failure}", file=sys.stderr)
-    return {**totals, "kept": round(1 - totals["nodes_with_a_loss"] / totals["nodes"], 4)}
+        totals.update(skills=1, exact_counts=int(counts == (report.intents, report.examples)))
+        totals.update(fidelity(source, dimmi.read_bot(scratch / path.stem), report.losses, path.stem))
+    return {**totals, "kept": round(1 - totals["not_kept"] / totals["nodes"], 4)}
+
+
+def fidelity(source, bot, losses, name):
+    """A node is not kept if it has a loss, or ran in a turn that failed or that came out unlike the skill's."""
+    ids = [node["dialog_node"] for node in source["dialog_nodes"]]
+    lost = {own: x.what for own in ids for x in losses if f"{x.where} ".startswith(f"node {own} ")}
+    found, failed, turns = compare(source, bot, lost.keys()), {}, 0
+    for turn in _driven(bot, source):
+        turns += 1
+        if turn.error:
+            failed[bot.nodes[turn.nodes[-1]].id or turn.nodes[-1]] = turn.error
+    for own, why in (not_kept := found.differing | failed | lost).items():
+        print(f"{name}: node {own}: {why[:300]}", file=sys.stderr)
+    return {
+        "nodes": len(ids),
+        "with_a_loss": len(lost),
+        "compared": len(found.ran),
+        "compared_turns": found.turns,
+        "differing": len(found.differing),
+        "simulated_turns": turns,
+        "failing": len(failed),
+        "not_kept": len(not_kept),
+    }
+
+
+def answers(scratch, bots=BOTS):
+    """Each skill is trained, and answers if it replies to one of the first examples of its intents, typed."""
+    totals = Counter()
+    for path in sorted((bots / "watson").glob("*.json")):
+        dimmi.import_bot(path, scratch / path.stem)
+        intents = json.loads(path.read_text(encoding="utf-8"))["intents"]
+        typed = "".join(f"{e['text'].strip()}\n" for intent in intents[:10] for e in intent["examples"][:1])
+        chat = _dimmi("chat", scratch / path.stem, "--json", typed=typed)
+        turns = [json.loads(line) for line in chat.stdout.splitlines()]
+        replied = any(turn["replies"] and turn["outcome"] == "answered" for turn in turns)
+        errors = sum(turn["outcome"] == "error" for turn in turns)
+        totals.update(skills=1, trained=int(not chat.returncode), answering=int(replied), errors=errors)
+        if not replied or errors:
+            print(f"{path.stem}: {chat.stdout[:1000]}", file=sys.stderr)
+    return dict(totals)
 
 
 def _driven(bot, source):
@@ -95,23 +116,24 @@ def _driven(bot, source):
             state = turn.state
 
 
-def logs(scratch):
-    car, care = BOTS / "watson_logs" / "car-dashboard", scratch / "care"
+def logs(scratch, bots=BOTS):
+    car, care = bots / "watson_logs" / "car-dashboard", scratch / "care"
     _dimmi("import", car / "skill.json", "-o", scratch / "car")
     replayed = _dimmi("replay", scratch / "car", car / "logs.json.gz", "--nlu", "logged", "--json")
     care.mkdir()
     for folder, ending in (("watson", "json"), ("watson_tests", "tsv")):
-        shutil.copy(BOTS / folder / f"customer-care-sample.{ending}", care)
+        shutil.copy(bots / folder / f"customer-care-sample.{ending}", care)
     _dimmi("import", care, "-o", scratch / "care-bot")
-    print(replayed.stdout, file=sys.stderr)
     return {
         "replay": json.loads(replayed.stdout),
         "test_passes": _dimmi("test", scratch / "care-bot").returncode == 0,
     }
 
 
-def _dimmi(*arguments):
-    return subprocess.run([DIMMI, *arguments], stdout=subprocess.PIPE, text=True, check=False)
+def _dimmi(*arguments, typed=""):
+    return subprocess.run(
+        [DIMMI, *arguments], input=typed, stdout=subprocess.PIPE, encoding="utf-8", check=False
+    )
 
 
 def large(scratch):
@@ -133,8 +155,9 @@ def large(scratch):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["skills", "logs", "large"]:
+    parts = {part.__name__: part for part in (skills, answers, logs, large)}
+    for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
-            figures = {"skills": skills, "logs": logs, "large": large}[name](Path(folder))
+            figures = parts[name](Path(folder))
         print(name, json.dumps(figures))
         save("watson", {name: figures})

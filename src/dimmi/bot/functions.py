@@ -5,8 +5,6 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from dimmi.bot.filters import FILTERS as FILTERS
-from dimmi.bot.filters.texts import PATTERN_SECONDS as PATTERN_SECONDS
 from dimmi.bot.sandbox import (
     ExpressionError,
     as_number,

@@ -67,7 +67,7 @@ class Output(Understood):
     text: tuple[str | None, ...] | str = ()
     generic: tuple[Generic, ...] = ()
     nodes_visited: Nodes = ()
-    debugged: Nodes = Field((), validation_alias=AliasPath("debug", "nodes_visited"))
+    debugged: Nodes = Field(default=(), validation_alias=AliasPath("debug", "nodes_visited"))
     error: Any = None
 
 

@@ -17,7 +17,7 @@ def handler(event, conditions=None, step=None, **more):
 
 def slot(variable, check, prompt, *handlers, value=None, **more):
     children = [
-        handler("input", check, context={variable: value or check}),
+        handler("input", check, context={variable: check if value is None else value}),
         handler("focus", say=prompt),
         *handlers,
     ]
@@ -253,6 +253,31 @@ def test_one_value_fills_one_of_two_slots_of_its_entity(skill, value):
     assert bot.send(city="New York")[0].title() == "Rome > New York"
 
 
+def test_slots_that_save_to_one_variable_are_one_question(skill):
+    slots = [
+        slot("size", "@sys-number", "How many?", handler("filled", say="$size it is.")),
+        slot("size", "#alone", None, handler("filled", say="Just you."), value=1),
+        slot("size", "entities['sys-number']", None, value=0),
+    ]
+    for heard, said in [
+        ({"number": 4}, ["4 it is.", "For 4."]),
+        ({"intent": "alone"}, ["Just you.", "For 1."]),
+        ({"number": 0}, ["For 0."]),
+    ]:
+        bot = skill({"type": "frame", "conditions": "#book", "say": "For $size.", "children": slots})
+        assert (bot.send(intent="book"), bot.send(**heard)) == (["How many?"], said)
+    assert not bot.report.losses
+
+
+def test_one_message_fills_the_slots_of_two_nodes_in_a_row(skill):
+    day, city = slot("at", "@sys-time", "When?"), slot("to", "@city", "Where?")
+    bot = skill(
+        {"type": "frame", "conditions": "#go", "next_step": jump("where", "body"), "children": [day]},
+        {"type": "frame", "dialog_node": "where", "say": "$to at $at", "children": [city]},
+    )
+    assert bot.send(intent="go", time="09:30", city="Rome") == ["Rome at 09:30:00"]
+
+
 def test_credentials_become_environment_variables_and_webhooks_stay_off(skill):
     call = {"name": "main_webhook", "type": "webhook", "parameters": {"q": "$n"}, "result_variable": "answer"}
     responses = [response("$answer", "$answer.text"), response("anything_else", "Down.")]
@@ -361,6 +386,28 @@ def test_a_skill_is_found_inside_an_assistant_and_actions_are_refused(skill):
     assert [loss.where for loss in bot.report.losses] == ['skill "steps"']
     with pytest.raises(DimmiError, match="actions skill"):
         skill(wrap=lambda _: actions)
+
+
+@pytest.mark.parametrize(
+    ("export", "why"),
+    [
+        (
+            {
+                "skills": [
+                    {"workspace": {"dialog_nodes": []}},
+                    {"type": "action", "workspace": {"actions": []}},
+                ]
+            },
+            "actions skill",
+        ),
+        ({"type": "search", "search_settings": {}}, "search skill"),
+        ({"workspace_id": "w", "learning_opt_out": False}, "export=true"),
+        ({"logs": [], "pagination": {}}, "dimmi replay"),
+    ],
+)
+def test_another_of_watsons_exports_is_told_apart(skill, export, why):
+    with pytest.raises(DimmiError, match=why):
+        skill(wrap=lambda _: export)
 
 
 def test_a_broken_tree_loses_only_what_is_broken(skill):

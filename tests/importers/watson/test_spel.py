@@ -46,6 +46,11 @@ VALUES = {
     "$unset < 3": True,
     "$unset && $unset < 3": False,
     "$unset > 3": False,
+    "$unset < $missing": False,
+    "!$unset.contains('x') || $unset.size() == 0": False,
+    "$unset?.toLowerCase() != 'x'": True,
+    "'' + ($n > 1) + $user.tags.size() + {a: true}": 'true1{"a":true}',
+    "@sys-time": "17:00:00",
     "$n between {1, 7}": True,
     "$n instanceof T(Integer)": True,
     "{1, 'a', {k: {j: '}}'}}}": [1, "a", {"k": {"j": "}}"}}],
@@ -126,7 +131,8 @@ def test_methods_that_change_a_variable_in_place_do_so_after_the_reply(skill):
         {"conditions": "#hello", "context": {"gone": "<? $user.home.remove('zip') ?>"}, "output": output}
     )
     given = {"a": 1, "list": [1, 2], "user": {"home": {"zip": 5, "city": "Rome"}}}
-    assert bot.send(intent="hello", variables=given) == ["was 1 2"]
+    assert bot.send(intent="hello", variables=given) == ["was 1 2", ""]
+    assert bot.turn.replies[-1].payload == {"x": 1}
     assert {name: bot.state.variables.get(name) for name in [*given, "gone"]} == {
         "a": None,
         "list": [],

@@ -18,19 +18,29 @@ from dimmi.importers.watson.vocabulary import vocabulary_of
 from dimmi.importers.watson.webhooks import add_webhooks
 from dimmi.records import parse
 
+_OTHER_KINDS = {
+    "action": "a Watson actions skill, whose steps are another model than a dialog's tree",
+    "search": "a Watson search skill, which only points at a Discovery collection",
+    "log": "a Watson log, which `dimmi replay` and `dimmi analyze` read",
+    "bare": "a Watson workspace without its content, as the API returns it unless asked for export=true",
+}
+
 
 def recognises(source: Source) -> bool:
-    return bool(source.documents(_workspaces))
+    return bool(source.documents(_workspaces) or (source.path.is_file() and source.documents(_other_kind)))
 
 
 def convert(source: Source) -> Draft:
-    path, document = source.document(_workspaces)
+    path, document = source.document(_workspaces if source.documents(_workspaces) else _other_kind)
     workspaces = _workspaces(document)
-    dialogs = [each for each in workspaces if not each.get("actions")]
-    if not dialogs:
+    dialogs = [each for each in workspaces if not _other_kind(each)]
+    # An assistant that is built of actions also has a dialog skill, which is empty.
+    if not any(each.get("dialog_nodes") or each.get("intents") for each in dialogs) and (
+        kind := next(filter(None, map(_other_kind, [*workspaces, document])), None)
+    ):
         raise DimmiError(
-            f"{path}: this is a Watson actions skill, and dimmi imports dialog skills. "
-            "If the assistant also has a dialog, download that from its Dialog page."
+            f"{path}: this is {_OTHER_KINDS[kind]}. dimmi imports dialog skills: "
+            "if the assistant has one, download it from its Dialog page."
         )
     workspace = max(dialogs, key=lambda each: len(each.get("dialog_nodes") or ()))
     skill = parse(Skill, workspace, str(path), "Download the skill again.")
@@ -69,13 +79,26 @@ def _workspaces(document: dict[str, Any]) -> list[dict[str, Any]]:
         if not isinstance(skill, dict):
             continue
         workspace = {**skill, **skill["workspace"]} if isinstance(skill.get("workspace"), dict) else skill
+        intents = workspace.get("intents")
+        taught = isinstance(intents, list) and intents and isinstance(intents[0], dict)
         if (
-            "dialog_nodes" in workspace
-            or "counterexamples" in workspace
+            workspace.keys() & {"dialog_nodes", "counterexamples"}
             or {"workspace", "actions"} <= workspace.keys()
+            or (taught and {"intent", "examples"} <= workspace["intents"][0].keys())
         ):
             found.append(workspace)
     return found
+
+
+def _other_kind(document: dict[str, Any]) -> str | None:
+    if "workspace" in document and (document.get("actions") or document.get("type") == "action"):
+        return "action"
+    if "search_settings" in document and not document.get("dialog_nodes"):
+        return "search"
+    if {"logs", "pagination"} <= document.keys():
+        return "log"
+    bare = {"workspace_id", "learning_opt_out"} <= document.keys() and not _workspaces(document)
+    return "bare" if bare else None
 
 
 def _add_settings(skill: Skill, draft: Draft) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from dimmi.importers import names
 from dimmi.importers.watson import methods
 from dimmi.importers.watson.code import (
     NONE,
@@ -32,6 +33,7 @@ def removal(translator: "Translator", call: Call) -> Code:
     match call.arguments:
         case (Literal(str(name)),):
             translator.changes[name] = NONE
+            return Code(names.reference(names.variable(name)), nullable=True)
         case () if call.name == "clear":
             translator.changes |= {
                 name: NONE for name in translator.vocabulary.variables if name != "timezone"

@@ -9,6 +9,7 @@ from typing import Any
 from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.watson.cases import add_effects, written
+from dimmi.importers.watson.chains import chained
 from dimmi.importers.watson.code import FALSE, TRUE
 from dimmi.importers.watson.places import Conversion, Place, where_of
 from dimmi.importers.watson.skill import Node
@@ -30,6 +31,7 @@ _LEAVING = {
 def dialog_of(whole: Conversion) -> list[dict[str, Any]]:
     skill = whole.skill
     whole.names = _names(list(_graph(whole, None, 1)))
+    whole.chained = chained(skill)
     whole.printed = frozenset(
         re.findall(r"\$(\w+)", json.dumps([node.output for node in skill.dialog_nodes]))
     )

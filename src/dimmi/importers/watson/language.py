@@ -56,10 +56,6 @@ def _add_entities(skill: Skill, vocabulary: Vocabulary, draft: Draft) -> None:
             draft.entity(name, listed)
         for pattern in patterns.values():
             draft.pattern(name, pattern, where)
-        if len(patterns) == 1:
-            draft.notice(
-                where, f'Its value is the words that match, where Watson gave "{next(iter(patterns))}".'
-            )
 
 
 def _with_values(text: str, words: Mapping[str, Iterator[str]]) -> str:

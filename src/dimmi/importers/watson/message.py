@@ -50,6 +50,11 @@ def is_top_intent(tree: Tree | None) -> bool:
     return tree == Name("intent") or (tree is not None and key_of(tree) == (Name("intents"), Literal(0)))
 
 
+def with_seconds(time: Code) -> Code:
+    """Watson's times have seconds, and dimmi's have none."""
+    return replace(piped(time, "date", constant("HH:mm:ss"), kind="text"), nullable=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Mentioned:
     """What the message says of one entity."""
@@ -71,9 +76,9 @@ class Mentioned:
 
     @property
     def value(self) -> Code:
-        """Watson's value of a pattern is its name, and dimmi's the words. The name matters among several."""
-        value = self.first
-        for name in reversed(list(self.patterns) if len(self.patterns) > 1 else []):
+        """Watson's value of a pattern is its name, and dimmi's the words."""
+        value = with_seconds(self.first) if self.name == "time" else self.first
+        for name in reversed(list(self.patterns)):
             value = choice(self.includes(constant(name)), constant(name), value)
         return value
 

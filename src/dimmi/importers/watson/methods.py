@@ -12,6 +12,7 @@ from dimmi.importers.watson.code import (
     Code,
     Kind,
     Tightness,
+    all_of,
     any_of,
     called,
     constant,
@@ -116,6 +117,8 @@ _METHODS: dict[str, Method] = {
         for unit in ("years", "months", "weeks", "days", "hours", "minutes", "seconds")
     },
 }
+OF_MOMENTS = ("reformatDateTime", "before", "after", "sameMoment", "sameOrBefore", "sameOrAfter")
+"""Methods to which the spelling of a time makes no difference."""
 _UTC_NOW = called("clock", constant("UTC"), kind="text")
 _WHOLE = ("Integer", "Long", "Short", "Byte")
 _STATIC: dict[str, Method] = {
@@ -187,7 +190,7 @@ def arithmetic(sign: str, left: Code, right: Code) -> Code:
     kinds = {left.kind, right.kind}
     kind: Kind = "float" if "float" in kinds else "int" if kinds == {"int"} else "number"
     if sign == "+" and "text" in kinds:
-        return infix("~", [printable(left), printable(right)], "text")
+        return infix("~", [left, right], "text")
     if sign == "+" and not kinds & {"int", "float", "number"}:
         return piped(left, "plus", right)
     if sign == "/" and kind != "float":
@@ -201,13 +204,11 @@ def ordering(sign: str, left: Code, right: Code, known: Sequence[str]) -> Code:
     plain = infix(sign, [left, right])
     if not lesser.nullable or lesser.text in known:
         return plain
-    return any_of([infix("==", [lesser, NONE]), plain])
+    greater = right if sign[0] == "<" else left
+    strictly = [infix("!=", [greater, NONE])] if greater.nullable and "=" not in sign else []
+    return any_of([all_of([infix("==", [lesser, NONE]), *strictly]), plain])
 
 
 def boolean(code: Code) -> Code:
     """SpEL's connectives give true or false, where Jinja's give one of their operands."""
     return code if code.kind == "bool" else negated(replace(negated(code), tightness=Tightness.FILTER))
-
-
-def printable(code: Code) -> Code:
-    return _lower(code) if code.kind == "bool" else code

@@ -20,7 +20,6 @@ from dimmi.importers.watson.code import (
 from dimmi.importers.watson.message import (
     CONFIDENCE,
     INTENT,
-    Mentioned,
 )
 from dimmi.importers.watson.spel import (
     COMPARISONS,
@@ -72,8 +71,8 @@ def operation(translator: "Translator", sign: str, operands: tuple[Tree, ...]) -
             return listed(parts)
         case "{:}", _:
             return mapped(list(zip(parts[::2], parts[1::2], strict=True)))
-        case "?:", [first, otherwise]:
-            return choice(infix("in", [first, Code('[none, ""]')]), otherwise, first)
+        case "?:", [first, second]:
+            return choice(infix("in", [first, Code('[none, ""]')]), second, first)
         case "-", [only] if isinstance(operands[0], Literal):
             return Code(f"-{only.text}", only.kind, Tightness.FILTER)
         case "-", [only]:
@@ -90,11 +89,6 @@ def comparison(translator: "Translator", sign: str, left: Tree, right: Tree, kno
         return negated(INTENT) if sign == "==" else INTENT
     sides = [translator.value(left), translator.value(right)]
     if sign in ("==", "!="):
-        for place, (side, other) in enumerate(((left, sides[1]), (right, sides[0]))):
-            if other == Mentioned("time", {}).first and isinstance(side, Literal) and side.value:
-                # Watson's times have seconds, and dimmi's have none.
-                same = piped(other, "same_moment", sides[place], kind="bool")
-                return same if sign == "==" else negated(same)
         return infix(sign, sides)
     compared = methods.ordering(sign, sides[0], sides[1], known)
     # With no intent Watson has no confidence to compare, and the condition fails.

@@ -9,7 +9,6 @@ from dimmi.bot import expressions
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.watson.code import FALSE, NONE, Code, constant, infix, listed, mapped, piped
-from dimmi.importers.watson.methods import printable
 from dimmi.importers.watson.skill import Node, Skill
 from dimmi.importers.watson.spel import Call, Item, Literal, Name, Operation, SpelError, Tree, parse, parts_of
 from dimmi.importers.watson.texts import pieces
@@ -35,6 +34,8 @@ class Conversion:
     """The name of each node of the graph, by its id."""
     placed: set[str] = field(default_factory=set)
     secrets: dict[tuple[str, str], str] = field(default_factory=dict)
+    chained: frozenset[str] = frozenset()
+    """Nodes with slots that may follow another in one turn."""
     printed: frozenset[str] = frozenset()
     """Variables that replies print, in which HTML is therefore markup."""
 
@@ -116,20 +117,21 @@ class Place:
                 continue
             self.translator.assigning = name
             if isinstance(value, dict) and name in self.whole.vocabulary.merged:
-                new = piped(self.translator.variable(name), "merge", self._code(value, name)).template
+                new = piped(self.translator.variable(name), "merge", self.code(value, name)).template
             else:
                 new = self.value(value, name, markup=name in self.whole.printed)
             values[names.variable(name)] = new
         self.translator.assigning = None
         return values | {name: new for name, new in self.take_changes().items() if name not in values}
 
-    def _code(self, value: Any, path: str) -> Code:
+    def code(self, value: Any, path: str) -> Code:
+        """JSON with templates in its texts, as one expression."""
         if isinstance(value, Mapping):
             return mapped(
-                [(constant(key), self._code(inner, f"{path}.{key}")) for key, inner in value.items()]
+                [(constant(key), self.code(inner, f"{path}.{key}")) for key, inner in value.items()]
             )
         if isinstance(value, list):
-            return listed([self._code(inner, path) for inner in value])
+            return listed([self.code(inner, path) for inner in value])
         return _joined(self._value_parts(value, path, False)) if isinstance(value, str) else constant(value)
 
     def _value_parts(self, text: str, path: str, markup: bool) -> list[str | Code]:
@@ -223,12 +225,10 @@ def _reads_confidence(tree: Tree) -> bool:
 
 def _template(parts: Sequence[str | Code]) -> str:
     return "".join(
-        names.literal(part) if isinstance(part, str) else printable(part).template
-        for part in parts
-        if part != NONE
+        names.literal(part) if isinstance(part, str) else part.template for part in parts if part != NONE
     )
 
 
 def _joined(parts: Sequence[str | Code]) -> Code:
     codes = [constant(part) if isinstance(part, str) else part for part in parts or [""]]
-    return codes[0] if len(codes) == 1 else infix("~", list(map(printable, codes)), "text")
+    return codes[0] if len(codes) == 1 else infix("~", codes, "text")

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from dimmi.records import Record
 
-Json = Annotated[dict[str, Any], Field(default_factory=dict)]
+Json = dict[str, Any]
 Texts = Annotated[
     tuple[str, ...], BeforeValidator(lambda texts: [text for text in texts if text is not None])
 ]
@@ -51,7 +51,7 @@ class Step(Record):
 class Action(Record):
     name: str = ""
     type: str = "client"
-    parameters: Json
+    parameters: Json = Field(default_factory=dict)
     result_variable: str = ""
     credentials: str = ""
 
@@ -64,12 +64,12 @@ class Node(Record):
     parent: str | None = None
     previous_sibling: str | None = None
     conditions: Annotated[str, BeforeValidator(lambda given: str(given).strip())] = ""
-    context: Json
+    context: Json = Field(default_factory=dict)
     output: Annotated[
         Json, BeforeValidator(lambda given: given if isinstance(given, dict) else {"text": given})
-    ]
+    ] = Field(default_factory=dict)
     actions: tuple[Action, ...] = ()
-    step: Step = Field(Step(), validation_alias=AliasChoices("next_step", "go_to"))
+    step: Step = Field(default=Step(), validation_alias=AliasChoices("next_step", "go_to"))
     event_name: str = ""
     variable: str = ""
     digress_in: str = ""
@@ -133,6 +133,9 @@ class Skill(Record):
 
     def children(self, parent: str | None) -> list[Node]:
         return self._families.get(parent, [])
+
+    def handlers(self, parent: Node, event: str) -> list[Node]:
+        return [child for child in self.children(parent.dialog_node) if child.event_name == event]
 
 
 def _in_order(siblings: list[Node]) -> Iterator[Node]:

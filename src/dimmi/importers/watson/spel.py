@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_DEPTH = 40
 MAX_TOKENS = 2_000
@@ -52,6 +52,8 @@ class Call:
     owner: "Tree | None"
     name: str
     arguments: tuple["Tree", ...] = ()
+    safe: bool = field(default=False, compare=False)
+    """Written with `?.`, which gives null where `.` would throw."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,9 +195,10 @@ class _Parser:
             return operand if sign == "+" else Operation(sign, (operand,))
         tree = self.primary()
         while True:
-            if self.take(".", "?."):
+            if dot := self.take(".", "?."):
                 name = self.word()
-                tree = Call(tree, name, self.items(")")) if self.take("(") else Item(tree, Literal(name))
+                called = self.take("(")
+                tree = Call(tree, name, self.items(")"), dot == "?.") if called else Item(tree, Literal(name))
             elif self.sign.endswith("["):
                 sign, inner = self.tokens.pop().sign, self.expression()
                 self.expect("]")

@@ -95,6 +95,9 @@ class Translator:
                 return any_of([self.test(operand, known) for operand in operands])
             case Operation("!", (Short("#", name),)):
                 return infix("!=", [INTENT, constant(name)])
+            case Operation() | Call() if _holds_for_null(tree) and (owner := self._unchecked(tree, known)):
+                # Watson throws at a method of null, and the condition fails.
+                return all_of([infix("!=", [owner, NONE]), self.test(tree, [*known, owner.text])])
             case Operation("!", (operand,)):
                 return negated(self.test(operand, known))
             case Operation(sign, (left, right)) if sign in COMPARISONS:
@@ -108,7 +111,14 @@ class Translator:
                 return negated(self.variable(self.result))
             case Item(Item(Name("output"), Literal("webhook_error")), Literal(str(name))):
                 return negated(self.variable(name))
-        return entity.first if (entity := self._entity(tree)) else self.value(tree)
+        if entity := self._entity(tree):
+            # The number 0 fails `@sys-number`, and passes `entities['sys-number']`.
+            return (
+                entity.first
+                if isinstance(tree, Short)
+                else called("found", constant(entity.name), kind="bool")
+            )
+        return self.value(tree)
 
     def value(self, tree: Tree) -> Code:
         code = self.raw(tree)
@@ -143,6 +153,17 @@ class Translator:
             case Operation(sign, operands):
                 return operators.operation(self, sign, operands)
         raise SpelError(f'"{getattr(tree, "name", "")}" has no equivalent')
+
+    def _unchecked(self, tree: Tree, known: Sequence[str]) -> Code | None:
+        """The variable or entity whose method a test starts with, unless it is known to be set."""
+        while isinstance(tree, Operation) and tree.sign in ("!", *COMPARISONS):
+            tree = tree.operands[0]
+        while isinstance(tree, Call) and isinstance(tree.owner, Call):
+            tree = tree.owner
+        if not isinstance(tree, Call) or tree.safe or not isinstance(tree.owner, Short | Item):
+            return None
+        owner = entity.first if (entity := self._entity(tree.owner)) else self.value(tree.owner)
+        return owner if owner.nullable and owner.text not in known else None
 
     def _entity(self, tree: Tree | None) -> Mentioned | None:
         if not (name := entity_of(tree)):
@@ -219,5 +240,19 @@ class Translator:
                 return entity.includes(arguments[0])
             if name == "size":
                 return piped(entity.mentions, "length", kind="int")
+        if entity and name in methods.OF_MOMENTS and not entity.patterns:
+            return methods.method(name, [entity.first, *arguments])
         target = self.raw(owner) if name == "size" else self.value(owner)
         return changes.change(self, call, target, arguments) or methods.method(name, [target, *arguments])
+
+
+def _holds_for_null(test: Tree) -> bool:
+    """Whether a test may hold when a method in it gives nothing, as dimmi's filters do for an unset value."""
+    match test:
+        case Operation("==" | ">" | ">=" as sign, (_, Literal(value))):
+            return not value and sign != ">"
+        case Operation(sign, _):
+            return sign in ("!", *COMPARISONS)
+        case Call(_, "equals" | "equalsIgnoreCase", (other,)):
+            return not isinstance(other, Literal)
+    return False
