@@ -17,6 +17,10 @@ _END = "\uffff"
 """A last line that no text has. A cell that swallows it had an open quote, and has swallowed rows too."""
 
 
+class NoHeaderError(DimmiError):
+    """A text file is not the table that was wanted."""
+
+
 class Record(BaseModel):
     """What a foreign file says. Unknown fields are passed over, and null is the same as absent."""
 
@@ -110,7 +114,7 @@ def _table(
             if not _header(row, columns):
                 yield where, dict(zip(header, row, strict=False))
         return
-    raise DimmiError(f"{path}:1: no row names the columns. {shape}")
+    raise NoHeaderError(f"{path}:1: no row names the columns. {shape}")
 
 
 def find_header(

@@ -79,11 +79,15 @@ class Draft:
             name = f"{stem}_{(number := number + 1)}"
         return name
 
+    def hidden(self, label: str, where: str) -> str:
+        """The same as a reference, for a webhook's address, headers or body."""
+        return f"${{{self.secret(label, where)}}}"
+
     def address(self, url: str, where: str) -> str:
         """A webhook's address, less the credentials in it. Any value of its query may be one."""
 
         def hidden(label: str) -> str:
-            return f"${{{self.secret(label, f'{where}, {label} in the address')}}}"
+            return self.hidden(label, f"{where}, {label} in the address")
 
         url = re.sub(r"(?<=://)[^/?#]+(?=@)", lambda _: hidden("login"), url.replace("${", "$%7B"))
         return re.sub(r"(?<=[?&])([^=&]+)=[^&]+", lambda field: f"{field[1]}={hidden(field[1])}", url)
@@ -147,7 +151,9 @@ def marked(text: str, marks: Iterable[Mark]) -> tuple[str, list[Mark]]:
         named = f":{value}" if value and value != words and not re.search(r"[()]", value) else ""
         line += f"{_escaped(text[done:start])}[{words}]({slot}{named})"
         done = start + len(words)
-    return " ".join((line + _escaped(text[done:])).split()), unmarked
+    line = " ".join((line + _escaped(text[done:])).split())
+    # A first dash is read as that of a list.
+    return f"- {line}" if line.startswith("- ") else line, unmarked
 
 
 def _escaped(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dimmi.bot.saving import COMMENT, Lines
+from dimmi.bot.saving import COMMENT, Lines, Noted
 from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, marked
@@ -14,7 +14,7 @@ from dimmi.importers.source import Source
 from dimmi.importers.starter import set_language
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.words import key_of
-from dimmi.records import file_format, read_rows
+from dimmi.records import NoHeaderError, file_format, read_rows
 
 _COLUMNS = {
     "question": "questions|q|faq|query|question text|question 1|user question|domanda|domande|pregunta|preguntas|"
@@ -38,7 +38,12 @@ _COMMON_WORDS = {
 }
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SHAPE = 'An FAQ needs a row that names the columns "question" and "answer".'
+_WORDING = {
+    "en": ("Did you mean one of these?", "I have no answer to that."),
+    "it": ("Intendevi una di queste?", "Non ho una risposta a questa domanda."),
+}
 MAX_NAME_WORDS = 6
+SURE_AT = 0.6
 
 
 @dataclass
@@ -65,7 +70,8 @@ def convert(source: Source) -> Draft:
     if not entries:
         raise DimmiError(f"{source.path}: no row has both a question and an answer. {_SHAPE}")
     set_language(draft, source, _language(entries))
-    part["intents"], part["dialog"] = {}, []
+    unsure = {"name": "not sure", "when": "intent and confidence < sure_at", "say": {"use": "did_you_mean"}}
+    part["intents"], part["dialog"] = {}, [unsure | {"suggest": 3}]
     for entry in entries:
         name = stem = (
             "_".join(re.findall(r"\w+", entry.questions[0].lower())[:MAX_NAME_WORDS])[:60] or "question"
@@ -76,12 +82,12 @@ def convert(source: Source) -> Draft:
         part["intents"][name] = Lines(marked(question, ())[0] for question in entry.questions)
         say = draft.reply(names.literal(entry.answer), entry.where)
         part["dialog"].append({"intent": name, "label": names.literal(entry.questions[0]), "say": say})
-    italian = draft.tree.get("language", "").startswith("it")
-    sorry = "Non ho una risposta a questa domanda." if italian else "I have no answer to that."
+    did_you_mean, sorry = _WORDING.get(draft.tree.get("language", "")[:2], _WORDING["en"])
     draft.tree |= {
         COMMENT: ["The questions and answers are in faq.yml. Importing again keeps your edits to this file."],
         "include": ["faq.yml"],
-        "repair": ["clarify"],
+        "variables": {"sure_at": Noted(SURE_AT, "With less confidence, the nearest questions are offered.")},
+        "responses": {"did_you_mean": did_you_mean},
         "dialog": [{"fallback": True, "say": sorry, "suggest": 3}],
     }
     return draft
@@ -111,7 +117,7 @@ def _entries(source: Source, draft: Draft, part: dict[str, Any]) -> list[_Entry]
         for question in questions:
             if len(question) > MAX_TEXT // 2:
                 draft.lose(where, f"a question of over {MAX_TEXT // 2:,} characters.", part)
-            elif (first := asked.setdefault(key_of(question), entry)) is not entry:
+            elif (first := asked.setdefault(key_of(question).rstrip(" ?.!"), entry)) is not entry:
                 draft.lose(where, f'"{question}", which has another answer at {first.where}.', part)
             else:
                 entry.questions.append(question)
@@ -127,7 +133,12 @@ def _rows(source: Source, draft: Draft) -> Iterator[tuple[str, dict[str, str]]]:
             rows = read_sheets(path, _COLUMNS, skipped)
         else:
             rows = read_rows(path, _COLUMNS, _SHAPE)
-        yield from ((where.replace(str(path), source.where(path), 1), row) for where, row in rows)
+        try:
+            yield from ((where.replace(str(path), source.where(path), 1), row) for where, row in rows)
+        except NoHeaderError:  # Azure's question answering exports its settings beside the questions.
+            if path == source.path:
+                raise
+            skipped.append(str(path))
         for where in skipped:
             draft.notice(
                 where.replace(str(path), source.where(path), 1), "Passed over: hidden, or not an FAQ."

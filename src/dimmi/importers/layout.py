@@ -12,9 +12,9 @@ MAX_INLINE = 60
 
 _PARTS = {"intents.yml": ("intents", "out_of_scope"), "entities.yml": ("entities", "patterns")}
 _SWITCHES = {
-    "repair": "As in the original. `true` turns on cancelling, corrections, digressions, asking which of two "
+    "repair": "Only what the original had. `true` turns on cancelling, corrections, digressions, asking which of two "
     'intents was meant, "say that again", "start over" and a hand-off after repeated failures.',
-    "disclose": "The original did not say that it is automated. `true` says so at the start and when asked.",
+    "disclose": "`true` has the bot say that it is automated, at the start and when asked.",
 }
 _WEBHOOK = "Not called until you have checked its address and set this to `true`."
 
@@ -30,6 +30,8 @@ def files_of(draft: Draft) -> dict[str, str]:
     for key, comment in _SWITCHES.items():
         if tree.get(key) is not True:
             tree[key] = Noted(tree.get(key, False), comment)
+    if hosted := sorted(draft.host_variables - tree.get("variables", {}).keys()):
+        tree["variables"] = tree.get("variables", {}) | dict.fromkeys(hosted)
     for name, webhook in tree.get("webhooks", {}).items():
         if name != COMMENT:
             webhook["enabled"] = Noted(False, _WEBHOOK)

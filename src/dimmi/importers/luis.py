@@ -1,10 +1,11 @@
-"""A LUIS app, in any schema from 2 to 7."""
+"""A LUIS app, as JSON of any schema or as `.lu` files."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.ludown import lu_files, read_app
 from dimmi.importers.slots import Slots, from_utf16
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog, set_language
@@ -17,11 +18,11 @@ def _is_app(data: dict[str, Any]) -> bool:
 
 
 def recognises(source: Source) -> bool:
-    return bool(source.documents(_is_app))
+    return bool(source.documents(_is_app) or lu_files(source))
 
 
 def convert(source: Source) -> Draft:
-    _, app = source.document(_is_app)
+    app = source.document(_is_app)[1] if source.documents(_is_app) else read_app(source)
     utterances = app.get("utterances") or []
     intents = dict.fromkeys(
         [*(i["name"] for i in app.get("intents") or ()), *(u["intent"] for u in utterances)]
@@ -31,8 +32,9 @@ def convert(source: Source) -> Draft:
     for entity in app.get("closedLists") or ():
         values = entity.get("subLists") or ()
         draft.entity(entity["name"], {value["canonicalForm"]: value.get("list") or () for value in values})
-    for entity in app.get("regex_entities") or ():
-        draft.pattern(entity["name"], entity["regexPattern"], f"entity {entity['name']}")
+    for entity in app.get("regex_entities") or app.get("regexEntities") or ():
+        if pattern := entity.get("regexPattern"):
+            draft.pattern(entity["name"], pattern, f"entity {entity['name']}")
     slots = Slots(draft)
     kinds = dict(_kinds(app))
     prebuilt = [*(app.get("bing_entities") or ()), *(e["name"] for e in app.get("prebuiltEntities") or ())]
@@ -46,7 +48,7 @@ def convert(source: Source) -> Draft:
     def marks(text: str, labels: Any) -> Iterator[Mark]:
         for label in labels or ():
             yield from marks(text, label.get("children"))
-            start, end = from_utf16(text, label["startPos"]), from_utf16(text, label["endPos"] + 1)
+            start, end = _span(app, text, label)
             slots.remember(name := slot(label["entity"], label.get("role")), text[start:end])
             yield Mark(start, end, name)
 
@@ -71,6 +73,8 @@ def convert(source: Source) -> Draft:
             draft.lose(
                 f"{key}: {feature.get('name')}", "a hint to LUIS's learner. Use its words in examples."
             )
+    for where, line in app.get("unread", ()):
+        draft.lose(where, f'the line "{line[:80]}", which is no intent or entity.')
     if "None" in intents:
         draft.notice('intent "None"', "Its examples are under `out_of_scope`.")
     add_dialog(draft)
@@ -81,8 +85,18 @@ def _scope(intent: str) -> str | None:
     return None if intent == "None" else intent
 
 
+def _span(app: dict[str, Any], text: str, label: dict[str, Any]) -> tuple[int, int]:
+    """`endPos` is the last character. Schema 1 counts words and signs instead."""
+    if str(app.get("luis_schema_version")).startswith("1."):
+        words = list(re.finditer(r"\w+|\S", text))[label["startPos"] : label["endPos"] + 1]
+        return (words[0].start(), words[-1].end()) if words else (0, 0)
+    return from_utf16(text, label["startPos"]), from_utf16(text, label["endPos"] + 1)
+
+
 def _kinds(app: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """The learnt entities that must be an instance of another."""
+    """The roles, and the learnt entities that must be an instance of another."""
+    for key in ("closedLists", "regex_entities", "prebuiltEntities"):
+        yield from ((role, each["name"]) for each in app.get(key) or () for role in each.get("roles") or ())
     pending = list(app.get("entities") or ())
     for entity in pending:
         pending += [child for child in entity.get("children") or () if isinstance(child, dict)]

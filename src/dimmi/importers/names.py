@@ -53,6 +53,11 @@ def reference(name: str, holder: str | None = None) -> str:
     return f"{holder or 'variables'}[{quoted(name)}]"
 
 
+def printed(name: str) -> str:
+    """The template that gives a variable's value."""
+    return f"{{{{ {reference(name)} }}}}"
+
+
 def quoted(value: Any) -> str:
     """The expression for a JSON value."""
     if isinstance(value, list | tuple):

@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from dimmi.bot.schema import FREE_TEXT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
+from dimmi.nlu.builtin import ENTITIES
 
 _SAMPLES = {
     "number": ["2", "15", "4"],
@@ -79,11 +81,16 @@ class Slots:
             self.draft.tree.setdefault("slots", {})[slot] = entity
         return slot
 
+    def question(self, slot: str) -> dict[str, str]:
+        """What a form must add to take any answer. Left alone, an untyped `date` would take only built-in dates."""
+        anything = self._kinds[slot].startswith(("sys.any ", "amazon.searchquery ", "amazon.literal "))
+        return {"type": FREE_TEXT} if not self.types[slot] and (anything or slot in ENTITIES) else {}
+
     def example(
         self, intent: str | None, text: str, marks: Sequence[Mark], language: str | None = None
     ) -> None:
         """Of marks inside each other the innermost stay, as they hold the values."""
-        kept = []
+        kept: list[Mark] = []
         for mark in marks if intent else ():
             if any(_holds(mark, other) for other in marks) or any(_same(mark, other) for other in kept):
                 self.draft.lose(

@@ -8,7 +8,7 @@ from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.source import Source
 
-_SLOTS = "{% for name in slots %}, {{ name }} = {{ slots[name] }}{% endfor %}"
+_UNDERSTOOD = "Understood {{ intent }}{% for name in slots %}, {{ name }} = {{ slots[name] }}{% endfor %}."
 
 
 def set_language(draft: Draft, source: Source, code: object) -> None:
@@ -22,22 +22,12 @@ def set_language(draft: Draft, source: Source, code: object) -> None:
 
 def add_dialog(draft: Draft, flows: Mapping[str, dict[str, Any]] | None = None) -> None:
     """One node an intent, which says what was understood. `flows` has the nodes that the export does define."""
-    intents = draft.tree.get("intents", {})
-    marked = {name for name, examples in intents.items() if "](" in "".join(map("".join, examples.values()))}
-    unmarked_slots = any(key in draft.tree for key in ("entities", "patterns", "slots"))
-    nodes: list[dict[str, Any]] = [
-        {"intent": name}
-        | (flows or {}).get(name, {"say": understood(name, _SLOTS * (unmarked_slots or name in marked))})
-        for name in intents
-    ]
+    # The node of "faq" would also accept "faq/hours".
+    intents = sorted(draft.tree.get("intents", ()), key=lambda name: "/" not in name)
+    nodes = [{"intent": name} | (flows or {}).get(name, {"say": {"use": "understood"}}) for name in intents]
+    draft.tree["responses"] = {"understood": _UNDERSTOOD}
     draft.tree["dialog"] = [*nodes, {"fallback": True, "say": "I did not understand that."}]
-    draft.tree[COMMENT] = [
-        "The export had no replies. Each node says what was understood: write yours there."
-    ]
-
-
-def understood(intent: str, slots: str) -> str:
-    return f"Understood {names.literal(intent)}{slots}."
+    draft.tree[COMMENT] = ["The export had no replies. Each node says what was understood: write its `say`."]
 
 
 def one_of(variants: Sequence[Any]) -> Any:

@@ -1,6 +1,7 @@
 """A Wit.ai app: today's export with `utterances/`, or the old one with `expressions.json`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,11 +12,13 @@ from dimmi.importers.slots import Slots, from_utf16
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog, set_language
 
+Row = dict[str, Any]
 
-def _utterances(data: dict[str, Any]) -> list[dict[str, Any]]:
+
+def _utterances(data: dict[str, Any]) -> list[Row]:
     rows = data.get("utterances") or data.get("data")
     fits = isinstance(rows, list) and all(isinstance(row, dict) and "text" in row for row in rows)
-    return rows if fits and rows and any("entities" in row for row in rows) else []
+    return rows if fits and rows and any(row.keys() & {"entities", "intent"} for row in rows) else []
 
 
 def _is_app(data: dict[str, Any]) -> bool:
@@ -27,73 +30,84 @@ def recognises(source: Source) -> bool:
 
 
 def convert(source: Source) -> Draft:
-    draft = Draft("wit")
+    rows = [row for _, data in source.documents(_utterances) for row in _utterances(data)]
+    draft, chief = Draft("wit", examples=len(rows)), _intent_trait(rows)
     app = source.document(_is_app)[1] if source.documents(_is_app) else {}
     set_language(draft, source, app.get("data", app).get("lang"))
-    prebuilt = set()
-    for path in (path for path in source.files if path.suffix == ".json"):
-        kind, data = path.parent.name, source.json(path)
-        part = data.get("data", data) if isinstance(data, dict) else None
-        if path != source.path and kind in ("entities", "intents", "traits") and isinstance(part, dict):
-            _declare(draft, kind, part, source.where(path))
-            prebuilt |= (
-                {_bare(part["name"])} if part.get("builtin") or _bare(part["name"]) != part["name"] else set()
-            )
-        elif path.name in ("stories.json", "actions.json") and part:
-            draft.lose(source.where(path), "Wit's retired stories and their actions. Write them as nodes.")
+    prebuilt = _declare_all(draft, source, chief)
     slots = Slots(draft)
 
     def marks(text: str, labels: Any, within: int = 0) -> Iterator[Mark]:
         for label in labels or ():
             entity, _, role = label["entity"].partition(":")
-            if entity == "intent":
-                continue
-            if label.get("start") is None:
-                draft.lose(f"trait {entity}", "a label on whole messages. A message has one intent here.")
-                continue
-            start, end = _span(text, label, within)
-            yield from marks(text, label.get("entities") or label.get("subentities"), start)
-            built_in = _bare(entity) in prebuilt or _bare(entity) != entity
-            slot = slots.declare(label.get("role") or role or _bare(entity), entity, built_in=built_in)
-            yield Mark(start, end, slot, None if built_in else _value(label))
+            if entity != chief and label.get("start") is not None:
+                start, end = _span(text, label, within)
+                yield from marks(text, label.get("entities") or label.get("subentities"), start)
+                built_in = _bare(entity) in prebuilt or _bare(entity) != entity
+                slot = slots.declare(label.get("role") or role or _bare(entity), entity, built_in=built_in)
+                yield Mark(start, end, slot, None if built_in else _value(label))
 
-    for _, data in source.documents(_utterances):
-        for row in _utterances(data):
-            labels = row.get("entities") or ()
-            old = (_value(label) for label in labels if label["entity"] == "intent")
-            slots.example(row.get("intent") or next(old, None), row["text"], list(marks(row["text"], labels)))
-            for trait in row.get("traits") or ():
-                draft.lose(
-                    f"trait {trait['trait']}", "a label on whole messages. A message has one intent here."
-                )
-    if "out_of_scope" in draft.tree and not draft.tree.get("intents"):
+    for row in rows:
+        traits = _traits(row)
+        intent = row.get("intent") or traits.get(chief)
+        slots.example(intent, row["text"], list(marks(row["text"], row.get("entities"))))
+        for trait in traits.keys() - {chief}:
+            draft.lose(f"trait {trait}", "a label on whole messages. A message has one intent here.")
+    if rows and not any(draft.tree.get("intents", {}).values()):
         raise DimmiError(
             f"{source.path}: this Wit.ai app marks entities only. None of its sentences has an intent, so a bot "
             "could not tell what is asked. Give them intents in Wit.ai and export it again."
         )
+    if chief != "intent":
+        draft.notice(f"trait {chief}", "The app has no intents, so the values of this trait are the bot's.")
     if "out_of_scope" in draft.tree:
         draft.notice("utterances without an intent", "They are under `out_of_scope`.")
     add_dialog(draft)
     return draft
 
 
-def _declare(draft: Draft, kind: str, part: dict[str, Any], where: str) -> None:
+def _traits(row: Row) -> dict[str, str | None]:
+    """A sentence's labels that belong to no words. In the old export, `intent` is one even if it has some."""
+    old = (
+        each for each in row.get("entities") or () if each.get("start") is None or each["entity"] == "intent"
+    )
+    return {each.get("trait") or each["entity"]: _value(each) for each in (*old, *(row.get("traits") or ()))}
+
+
+def _intent_trait(rows: list[Row]) -> str:
+    """Before Wit.ai had intents, a trait did their job, and its author named it."""
+    counts = Counter(trait for row in rows for trait in _traits(row))
+    named = "intent" in counts or any(row.get("intent") for row in rows)
+    usual = [] if named else [trait for trait, count in counts.most_common(1) if 2 * count >= len(rows)]
+    return usual[0] if usual else "intent"
+
+
+def _declare_all(draft: Draft, source: Source, chief: str) -> set[str]:
+    """Returns the names of Wit's own entities."""
+    prebuilt = set()
+    for path in (path for path in source.files if path.suffix == ".json"):
+        kind, data = path.parent.name, source.json(path)
+        part = data.get("data", data) if isinstance(data, dict) else None
+        if path != source.path and kind in ("entities", "intents", "traits") and isinstance(part, dict):
+            _declare(draft, kind, part, chief, source.where(path))
+            if part.get("builtin") or _bare(part["name"]) != part["name"]:
+                prebuilt.add(_bare(part["name"]))
+        elif path.name in ("stories.json", "actions.json") and part:
+            draft.lose(source.where(path), "Wit's retired stories and their actions. Write them as nodes.")
+    return prebuilt
+
+
+def _declare(draft: Draft, kind: str, part: dict[str, Any], chief: str, where: str) -> None:
     name, values = part["name"], part.get("keywords") or part.get("values") or ()
     if kind == "intents":
         draft.intent(name)
-    elif name == "intent":
+    elif name == chief:
         for value in values:
-            draft.intent(value["value"])
+            draft.intent(value if isinstance(value, str) else value["value"])
     elif kind == "entities" and "keywords" in (part.get("lookups") or ["keywords"]):
         for value in values:
-            draft.entity(
-                name,
-                {
-                    value.get("keyword") or value["value"]: value.get("synonyms")
-                    or value.get("expressions")
-                    or ()
-                },
-            )
+            synonyms = value.get("synonyms") or value.get("expressions") or ()
+            draft.entity(name, {value.get("keyword") or value["value"]: synonyms})
             if value.get("metadata"):
                 draft.lose(where, "the metadata of its values.")
 
@@ -105,8 +119,9 @@ def _bare(entity: str) -> str:
 def _value(label: dict[str, Any]) -> str | None:
     """The old export holds each value as JSON in a text."""
     value = label.get("value")
-    with suppress(ValueError, TypeError):
-        value = json.loads(value)  # type: ignore[arg-type]
+    if isinstance(value, str) and value.startswith('"'):
+        with suppress(ValueError):
+            value = json.loads(value)
     return None if value is None else str(value)
 
 

@@ -15,6 +15,8 @@ def add_entities(draft: Draft, entities: Sequence[Entity]) -> None:
     known = {entity.name: entity for entity in entities}
     for entity in entities:
         where = f"entity @{entity.name}"
+        if entity.automated_expansion:
+            draft.lose(where, "its automated expansion. A question takes only the listed values.")
         for entry in entity.entries:
             inner = _REFERENCE.fullmatch(entry.value.strip())
             if entity.is_regexp:
@@ -36,8 +38,7 @@ def declare_parameters(slots: Slots, intent: Intent) -> dict[str, str]:
         parameter.name: _declare(
             slots, parameter.name, "" if parameter.value.endswith(".original") else parameter.data_type
         )
-        for parameter in intent.response.parameters
-        if parameter.name
+        for parameter in intent.parameters
     }
 
 
@@ -54,8 +55,8 @@ def add_examples(slots: Slots, intent: Intent, variables: dict[str, str], langua
     """`language` is the agent's first, if it has several. A fallback's phrases are those to turn away."""
     aliases = {
         parameter.value[1:].removesuffix(".original"): variables[parameter.name]
-        for parameter in intent.response.parameters
-        if parameter.name and parameter.value.startswith("$")
+        for parameter in intent.parameters
+        if parameter.value.startswith("$") and not intent.copies(parameter)
     }
     if not intent.fallback_intent:
         slots.draft.intent(intent.name)

@@ -11,11 +11,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from dimmi.errors import DimmiError
 from dimmi.importers.source import Source
 from dimmi.nlu.languages import Language
 from dimmi.records import Record, parse
 
 NORMAL_PRIORITY = 500_000
+USUAL_THRESHOLD = 0.3
 
 _REMEDY = "Export the agent again."
 _BY_LANGUAGE = re.compile(r"(.*)_(?:usersays|entries)_([A-Za-z]{2,3}(?:-\w+)?)\.json")
@@ -43,6 +45,11 @@ class Phrase(_Part):
     data: list[Piece] = []
     is_template: bool = False
     lang: Language | None = None
+
+    @property
+    def aliases(self) -> list[str]:
+        """The parameter of each piece, which is "" for plain words."""
+        return [piece.alias for piece in self.data if piece.text.strip()]
 
 
 class Prompt(_Part):
@@ -82,7 +89,7 @@ class Intent(_Part):
     name: str
     contexts: list[ContextName] = []
     responses: list[Response] = []
-    events: list[Event] = []
+    events: list[Annotated[Event, _or_only("name")]] = []
     user_says: list[Phrase] = []
     priority: int = NORMAL_PRIORITY
     auto: bool = True
@@ -100,6 +107,21 @@ class Intent(_Part):
         return self.responses[0] if self.responses else Response()
 
     @property
+    def parameters(self) -> list[Parameter]:
+        return [parameter for parameter in self.response.parameters if parameter.name]
+
+    def has_bare(self, parameter: Parameter) -> bool:
+        return any(phrase.aliases == [parameter.name] for phrase in self.user_says)
+
+    def always_has(self, parameter: Parameter) -> bool:
+        return bool(self.user_says) and all(parameter.name in phrase.aliases for phrase in self.user_says)
+
+    def copies(self, parameter: Parameter) -> bool:
+        """Whether its value is another parameter's, as in `$date.original`."""
+        other = parameter.value.removeprefix("$").partition(".")[0]
+        return other != parameter.name and any(each.name == other for each in self.parameters)
+
+    @property
     def where(self) -> str:
         return f'intent "{self.name}"'
 
@@ -112,6 +134,7 @@ class Entry(_Part):
 class Entity(_Part):
     name: str
     is_regexp: bool = False
+    automated_expansion: bool = False
     entries: list[Entry] = []
 
 
@@ -124,17 +147,25 @@ class Webhook(_Part):
 
 
 class Agent(_Part):
-    language: Language = "en"
+    language: Language | None = None
     supported_languages: list[Language] = []
     default_timezone: str = ""
     webhook: Webhook = Webhook()
     enabled_knowledge_base_names: list[str] = []
     enabled_domain_features: list[str] = []
-    google_assistant: dict[str, Any] = {}
+    analyze_query_text_sentiment: bool = False
+    ml_min_confidence: float | None = None
+    one_platform_api_version: str = ""
 
 
-def read_agent(source: Source, path: Path) -> Agent:
-    return parse(Agent, source.json(path), str(path), _REMEDY)
+def read_agent(source: Source, folder: Path) -> Agent:
+    path = folder / "agent.json"
+    settings = source.json(path) if path in source.files else {}
+    if "defaultLanguageCode" in settings:
+        raise DimmiError(
+            f"{path}: this is a Dialogflow CX agent, made of flows and pages. Only ES agents import."
+        )
+    return parse(Agent, settings, str(path), _REMEDY)
 
 
 def read_intents(source: Source, folder: Path) -> list[Intent]:

@@ -9,6 +9,7 @@ from dimmi.importers import names
 from dimmi.importers.dialogflow import messages
 from dimmi.importers.dialogflow.export import Intent, Parameter
 from dimmi.importers.draft import Draft
+from dimmi.importers.slots import Slots
 from dimmi.importers.starter import one_of
 
 _NAME = r"[A-Za-z0-9_]+(?:-[A-Za-z0-9_]+)*"
@@ -19,7 +20,7 @@ _REFERENCE = re.compile(rf"\$\{{([^{{}}]*)\}}|(?:\$|#({_NAME})\.)({_NAME})(?:\.(
 class Speaker:
     """Writes the texts of one intent."""
 
-    draft: Draft
+    slots: Slots
     intent: Intent
     node: dict[str, Any]
     variables: dict[str, str]
@@ -28,24 +29,28 @@ class Speaker:
     """The same for each context and event, by its name in lower case."""
     language: str
 
+    @property
+    def draft(self) -> Draft:
+        return self.slots.draft
+
     def lose(self, what: str) -> None:
         self.draft.lose(self.intent.where, what, self.node)
 
     def template(self, text: str, read: list[str] | None = None) -> str:
-        """The expressions that it prints are added to `read`."""
+        """With `read`, which takes the expressions that it prints, the template is for a person to read."""
         out, done = "", 0
         for found in _REFERENCE.finditer(text):
             if found[1] is not None:  # How an author writes a plain dollar.
                 out += names.literal(f"{text[done : found.start()]}${found[1]}")
                 done = found.end()
-            elif expression := self._expression(found):
+            elif expression := self._expression(found, spoken=read is not None):
                 out += names.literal(text[done : found.start()]) + f"{{{{ {expression} }}}}"
                 done = found.end()
                 if read is not None:
                     read.append(expression)
         return out + names.literal(text[done:])
 
-    def _expression(self, found: re.Match[str]) -> str | None:
+    def _expression(self, found: re.Match[str], spoken: bool = False) -> str | None:
         _, holder, name, field = found.groups()
         if holder is None and name not in self.variables:
             return None
@@ -56,20 +61,22 @@ class Speaker:
         variable = (self.held.get(holder.lower(), {}) if holder else self.variables).get(
             name, names.variable(name)
         )
-        value = names.reference(variable)
-        if field == "original":
-            return value if holder else f"words_of({names.quoted(variable)}) or {value}"
+        if variable not in self.slots.types:
+            self.draft.host_variable(variable)
+        value, entity = names.reference(variable), self.slots.types.get(variable)
+        # A duration's value is its seconds, and an amount's has no currency.
+        if field == "original" or (spoken and not field and entity in ("duration", "money")):
+            alike = [other for other in self.variables.values() if self.slots.types[other] == entity]
+            alone = entity and not holder and len(alike) == 1
+            return f"words_of({names.quoted(entity)}) or {value}" if alone else value
         if field and field != "name":
             self.lose(f"the part of a value in {found[0]}. The whole value stands in its place.")
         return value
 
     def default(self, parameter: Parameter) -> str | None:
         """The value of a parameter that the message leaves empty. A context lends one only while it lasts."""
-        text = (
-            parameter.default_value
-            if parameter.value.startswith("$")
-            else parameter.value or parameter.default_value
-        )
+        own = parameter.value.startswith("$") and not self.intent.copies(parameter)
+        text = parameter.default_value if own else parameter.value or parameter.default_value
         found = _REFERENCE.fullmatch(text.strip())
         if (
             found
@@ -113,7 +120,7 @@ class Speaker:
         return said.get(self.language) if said.keys() <= {self.language} else said
 
     def _text(self, text: str, read: list[str] | None = None) -> str:
-        return self.draft.reply(self.template(text.strip(), read), self.intent.where)
+        return self.draft.reply(self.template(text.strip(), [] if read is None else read), self.intent.where)
 
     def _reply(self, saying: messages.Saying) -> Any:
         reply = {key: self._data(value) for key, value in saying.items() if key not in ("variants", "text")}
@@ -128,11 +135,7 @@ class Speaker:
 
     def _variants(self, texts: list[str]) -> list[Any]:
         """Dialogflow passes over a variant that would print an empty parameter."""
-        sure = {
-            names.reference(self.variables[p.name])
-            for p in self.intent.response.parameters
-            if p.required and p.name
-        }
+        sure = {names.reference(self.variables[p.name]) for p in self.intent.parameters if p.required}
         variants: list[Any] = []
         for text in texts:
             read: list[str] = []

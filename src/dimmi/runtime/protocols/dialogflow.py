@@ -14,6 +14,7 @@ from dimmi.dialogue.state import Offer, Result, Said
 from dimmi.importers import names
 from dimmi.importers.dialogflow import messages
 from dimmi.runtime.actions import Call
+from dimmi.runtime.protocols import require_success
 from dimmi.turn import Button, Reply
 
 OWN = "context_parameters"
@@ -26,20 +27,20 @@ def request(call: Call, bot: Bot, webhook: Webhook) -> dict[str, Any]:
     agent = f"projects/{quote(bot.name, safe='')}/agent"
     session = f"{agent}/sessions/{quote(call.message.conversation, safe='')}"
     node, parameters, remembered = bot.nodes[call.node], {}, {}
-    for name in _parameters(bot):
-        if call.variables.get(name) is not None:
-            remembered[name] = _shaped(call.variables[name], name, call, bot, webhook)
-            remembered[f"{name}.original"] = _words(name, call.variables[name], call)
-    # The importer writes the arguments in the order of the questions, under their names in Dialogflow.
-    variables = dict(zip(call.arguments, node.ask, strict=False))
+    known = _parameters(bot, webhook)
+    for variable, name in known.items():
+        if (value := call.variables.get(variable)) is not None:
+            remembered[name] = _shaped(value, variable, call, bot, webhook)
+            remembered[f"{name}.original"] = _words(variable, value, call)
+    variables = {known[variable]: variable for variable in node.ask}
     for name, value in call.arguments.items():
-        variable = name if name in node.ask else variables.get(name, name)
+        variable = variables.get(name, name)
         empty = [] if variable in node.ask and node.ask[variable].many else ""
         parameters[name] = empty if value is None else _shaped(value, variable, call, bot, webhook)
         remembered |= {name: parameters[name], f"{name}.original": _words(variable, value, call)}
     own = call.variables.get(OWN) or {}
-    # A context on its last message is still listed, and without a count.
-    contexts = dict.fromkeys(bot.file.requires.get(call.node, ()), 0) | dict(call.contexts)
+    # Dialogflow has already counted this message. A context on its last one is listed without a count.
+    contexts = {name: left - (name not in node.contexts) for name, left in call.contexts.items()}
     texts = [reply.text for reply in call.backup if reply.text]
     query = {
         "queryText": call.text,
@@ -57,7 +58,6 @@ def request(call: Call, bot: Bot, webhook: Webhook) -> dict[str, Any]:
                 "parameters": remembered | own.get(name, {}),
             }
             for name, lifespan in contexts.items()
-            if lifespan or node.contexts.get(name) != 0
         ],
         "intent": {
             "name": f"{agent}/intents/{quote(call.node, safe='')}",
@@ -75,10 +75,10 @@ def request(call: Call, bot: Bot, webhook: Webhook) -> dict[str, Any]:
 
 
 def result(status: int, body: Any, call: Call, bot: Bot, webhook: Webhook) -> Result:
-    if not 200 <= status < 300:
-        raise ValueError(f"the webhook answered with the status {status}")
+    require_success(status)
     body = _camel(body or {})
-    known, variables, contexts = _parameters(bot), {}, {}
+    known, contexts = _parameters(bot, webhook), {}
+    variables: dict[str, Any] = {}
     own = {name: held for name, held in (call.variables.get(OWN) or {}).items() if name in call.contexts}
     for context in map(_camel, body.get("outputContexts") or ()):
         name = context["name"].rpartition("/")[2].lower()
@@ -87,24 +87,29 @@ def result(status: int, body: Any, call: Call, bot: Bot, webhook: Webhook) -> Re
             own.pop(name, None)
             continue
         for key, value in (context.get("parameters") or {}).items():
-            if key not in known and not key.endswith(".original"):
+            if key.endswith(".original"):
+                continue
+            if not (holders := [variable for variable in known if known[variable] == key]):
                 own[name] = own.get(name, {}) | {key: value}
             # A webhook often sends a context back as it got it, with dates in Dialogflow's form.
-            if not key.endswith(".original") and value != _shaped(
-                call.variables.get(key), key, call, bot, webhook
-            ):
-                variables[names.variable(key)] = None if value == "" else value
+            if all(value != _shaped(call.variables.get(each), each, call, bot, webhook) for each in holders):
+                variables |= dict.fromkeys(
+                    holders or [names.variable(key)], None if value in ("", []) else value
+                )
     if own or OWN in call.variables:
         variables[OWN] = own
     if event := body.get("followupEventInput"):
         given = {names.variable(key): value for key, value in (event.get("parameters") or {}).items()}
         variables |= given | {messages.EVENT: event["name"]}
         return Result(variables, contexts=contexts, jump=messages.EVENT)
-    return Result(variables, tuple(map(_said, messages.joined(_sayings(body)))), contexts)
+    replies = tuple(map(_said, messages.joined(_sayings(body))))
+    return Result(variables, replies, contexts, handoff=bool(body.get("liveAgentHandoff")))
 
 
-def _parameters(bot: Bot) -> dict[str, None]:
-    return {name: None for node in bot.nodes.values() for name in node.ask}
+def _parameters(bot: Bot, webhook: Webhook) -> dict[str, str]:
+    """What Dialogflow calls each variable that a form fills."""
+    renamed = webhook.options.get("names", {})
+    return {name: renamed.get(name, name) for node in bot.nodes.values() for name in node.ask}
 
 
 def _camel(part: Any) -> dict[str, Any]:
@@ -165,7 +170,7 @@ def _messages(reply: Reply) -> Iterator[dict[str, Any]]:
 
 
 def _sayings(body: dict[str, Any]) -> list[messages.Saying]:
-    by_platform = defaultdict(list)
+    by_platform: dict[str, list[messages.Saying]] = defaultdict(list)
     for message in map(_camel, body.get("fulfillmentMessages") or ()):
         platform = message.get("platform", "")
         by_platform["" if platform == "PLATFORM_UNSPECIFIED" else platform] += messages.answered(message)

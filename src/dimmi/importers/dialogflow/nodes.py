@@ -1,0 +1,172 @@
+"""An agent's intents as top-level nodes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from dimmi.bot.saving import Noted
+from dimmi.importers import names
+from dimmi.importers.dialogflow import export
+from dimmi.importers.dialogflow.messages import EVENT
+from dimmi.importers.dialogflow.replies import Speaker
+
+WEBHOOK = "fulfillment"
+IGNORED = "never"
+"""A context that nothing opens."""
+MAX_BARE_WORDS = 3
+"""A longer message is more than a name or a place."""
+
+_OPENING = "`true` says the welcome before the user has written. An empty first message also asks for it."
+_CANCELLING = {
+    "de": ("abbrechen|abbruch|stopp", "Okay, abgebrochen."),
+    "es": ("cancelar|cancela|olvídalo", "De acuerdo, cancelado."),
+    "fr": ("annuler|annule|laisse tomber", "D'accord, c'est annulé."),
+    "ja": ("キャンセル|やめる", "キャンセルしました。"),
+    "nl": ("annuleren|annuleer|laat maar", "Oké, geannuleerd."),
+    "pt": ("cancelar|cancela|esquece", "Certo, cancelado."),
+    "ru": ("отмена|отменить|отмени|стоп", "Хорошо, отменено."),
+    "uk": ("скасувати|скасуй|стоп", "Добре, скасовано."),
+    "zh": ("取消|算了", "好的，已取消。"),
+}
+"""Dialogflow lets a user leave its questions in every language, and the engine only in English and Italian."""
+
+
+def filled(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if value}
+
+
+def dialog(speakers: Sequence[Speaker]) -> list[dict[str, Any]]:
+    # An intent that needs more contexts is the more particular, and so is tried first.
+    ranked = sorted(speakers, key=lambda each: (-len(each.intent.contexts), -each.intent.priority))
+    # The node of "faq" would also accept "faq/hours".
+    plain = sorted(speakers, key=lambda each: "/" not in each.intent.name)
+    return [
+        *_event_nodes(ranked),
+        *(_node(each) for each in plain if not each.intent.fallback_intent),
+        *(node for each in ranked for node in _value_nodes(each)),
+        *(_node(each) for each in ranked if each.intent.fallback_intent),
+    ]
+
+
+def _active(contexts: Sequence[str]) -> list[str]:
+    return [names.reference(context, "contexts") for context in contexts]
+
+
+def _node(speaker: Speaker) -> dict[str, Any]:
+    draft, intent, node, response = speaker.draft, speaker.intent, speaker.node, speaker.intent.response
+    ignored = intent.priority < 0
+    if intent.fallback_intent:
+        when = "false" if ignored else " and ".join(_active(intent.contexts))
+        node |= {"name": intent.name, "fallback": True, "when": when}
+    else:
+        node["intent"] = intent.name
+        if needed := [*intent.contexts, *[IGNORED] * ignored]:
+            draft.tree.setdefault("requires", {})[intent.name] = needed
+            reason = "Its priority was Ignore." if ignored else f"Needs the context {' and '.join(needed)}."
+            draft.comment(node, f"{reason} See `requires`.")
+    node["ask"] = {speaker.variables[each.name]: _question(speaker, each) for each in intent.parameters}
+    if any(parameter.required for parameter in intent.parameters):
+        cancelling = filter(None, map(_CANCELLING.get, dict.fromkeys(speaker.slots.languages)))
+        node["handlers"] = [
+            {"when": f"text | lower in {names.quoted(words.split('|'))}", "say": reply, "next": "cancel"}
+            for words, reply in cancelling
+        ]
+    ended = speaker.held if response.reset_contexts or intent.end_interaction else ()
+    opened = () if intent.end_interaction else response.affected_contexts
+    node["contexts"] = dict.fromkeys(ended, 0) | {each.name: max(each.lifespan, 0) for each in opened}
+    replies = speaker.replies()
+    if intent.webhook_used:
+        send = {name: names.printed(variable) for name, variable in speaker.variables.items()}
+        node["do"] = filled({"action": WEBHOOK, "send": send, "backup": replies, "optional": not replies})
+    else:
+        node["say"] = replies
+    if intent.live_agent_handoff:
+        said = node.get("say") or []
+        node["say"] = [*(said if isinstance(said, list) else [said]), {"handoff": True}]
+    for what in _losses(intent):
+        speaker.lose(what)
+    return filled(node)
+
+
+def _losses(intent: export.Intent) -> Iterator[str]:
+    if intent.webhook_for_slot_filling and any(parameter.required for parameter in intent.parameters):
+        yield "the webhook's calls during slot filling. It is called once all is filled."
+    if intent.condition:
+        yield f"the condition {intent.condition}."
+    if intent.conditional_responses or intent.conditional_followup_events:
+        yield "its conditional responses and events."
+    if intent.priority > 0 and intent.priority != export.NORMAL_PRIORITY:
+        yield "its priority, except against intents with the same examples. The nearest intent wins."
+    if not intent.auto and intent.user_says:
+        yield '"Disable ML". Sentences like its examples match it too.'
+
+
+def _question(speaker: Speaker, parameter: export.Parameter) -> Any:
+    variable = speaker.variables[parameter.name]
+    question: dict[str, Any]
+    question = {"prompt": speaker.prompt(parameter)} if parameter.required else {"required": False}
+    if default := speaker.default(parameter):
+        question["default"] = default
+    elif (fits := _any_words(speaker, parameter)) is not None:
+        question["default"] = f"{{{{ text if {fits} }}}}" if fits else "{{ text }}"
+    if parameter.is_list:
+        question["many"] = True
+    if parameter.required:
+        question |= speaker.slots.question(variable)
+    return question["prompt"] if len(question) == 1 and isinstance(question.get("prompt"), str) else question
+
+
+def _any_words(speaker: Speaker, parameter: export.Parameter) -> str | None:
+    """The condition, perhaps empty, on which a whole message is the value of an intent that exists to take it.
+
+    Dialogflow knows names and cities that no example has, and @sys.any takes anything.
+    """
+    intent = speaker.intent
+    if (
+        speaker.slots.types[speaker.variables[parameter.name]]
+        or len(intent.parameters) > 1
+        or intent.events
+        or not intent.contexts
+        or not (intent.has_bare(parameter) and intent.always_has(parameter))
+    ):
+        return None
+    return "" if parameter.data_type == "@sys.any" else f"text | split | length <= {MAX_BARE_WORDS}"
+
+
+def _value_nodes(speaker: Speaker) -> Iterator[dict[str, Any]]:
+    """Dialogflow matches an intent that is there for a value by that value, however unlike the examples."""
+    intent = speaker.intent
+    for parameter in () if intent.fallback_intent or intent.priority < 0 else intent.parameters:
+        if not (entity := speaker.slots.types[speaker.variables[parameter.name]]):
+            fits = _any_words(speaker, parameter)
+        elif intent.contexts and intent.always_has(parameter):
+            fits = f"found({names.quoted(entity)})"
+        else:
+            fits = f"words_of({names.quoted(entity)}) == text" if intent.has_bare(parameter) else None
+        if fits is not None:
+            when = " and ".join(filter(None, [*_active(intent.contexts), fits]))
+            yield {"name": f"{intent.name} (by its {parameter.name})", "when": when, "jump": intent.name}
+
+
+def _event_nodes(ranked: Sequence[Speaker]) -> Iterator[dict[str, Any]]:
+    """WELCOME opens a conversation. The webhook, a button or the host raises another event by setting a variable."""
+    cases, opening = [], list[dict[str, Any]]()
+    for draft, intent in (
+        (speaker.draft, speaker.intent) for speaker in ranked if speaker.intent.priority >= 0
+    ):
+        events = [event.name.lower() for event in intent.events]
+        if not opening and not intent.contexts and any(event.endswith("welcome") for event in events):
+            # Dialogflow waits for the first message. To speak first would greet a "hello" twice.
+            draft.tree["opening"] = Noted(False, _OPENING) if intent.user_says else True
+            opening.append({"name": "on opening", "when": "message.first and not text", "jump": intent.name})
+        if events := [event for event in events if not event.endswith("_welcome")]:
+            test = f"== {names.quoted(events[0])}" if len(events) == 1 else f"in {names.quoted(events)}"
+            when = " and ".join([f"last_event {test}", *_active(intent.contexts)])
+            cases.append({"when": when, "jump": intent.name})
+    if len(cases) > len(opening) or any(speaker.intent.webhook_used for speaker in ranked):
+        taken = {"last_event": f"{{{{ {EVENT} | lower }}}}", EVENT: None}
+        node = filled({"name": EVENT, "when": EVENT, "set": taken, "cases": cases})
+        ranked[0].draft.comment(
+            node, f"The webhook or a host application raises an event by setting `{EVENT}`."
+        )
+        yield node
+    yield from opening

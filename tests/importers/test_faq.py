@@ -1,0 +1,89 @@
+import pytest
+import xlsxwriter
+
+import dimmi
+
+SHEET = """Question,Answer
+When are you open?,From 9 to 5.
+What are your opening hours?,From 9 to 5.
+How do I return an item?,Send it back within 30 days.
+How much does delivery cost?,"It is free, {{ always }}: order #1."
+How long does delivery take?,Two days.
+Can I pay by card?,We take every card.
+"""
+
+
+@pytest.fixture(scope="module")
+def ask(bring):
+    with dimmi.Runtime(bring({"faq.csv": SHEET}).folder) as runtime:
+        yield lambda name, **message: runtime.send("bot", dimmi.Message(conversation=name, **message)).turn
+
+
+def test_rows_that_share_an_answer_merge(bring):
+    bot = bring({"faq.csv": SHEET})
+    assert (bot.report.platform, bot.report.intents, bot.report.examples, bot.losses) == ("faq", 5, 6, [])
+    assert len(bot.examples("when_are_you_open")) == 2
+
+
+def test_a_question_in_other_words_gets_its_answer_as_written(ask):
+    assert (
+        ask("a", text="what is the cost of delivery").replies[0].text == "It is free, {{ always }}: order #1."
+    )
+
+
+def test_an_unsure_bot_offers_the_nearest_questions(ask):
+    buttons = {button.label: button.value for button in ask("b", text="delivery").replies[-1].buttons}
+    assert buttons.keys() >= {"How much does delivery cost?", "How long does delivery take?"}
+    assert ask("b", button=buttons["How long does delivery take?"]).replies[0].text == "Two days."
+
+
+def test_a_rerun_takes_the_sheets_edits_and_keeps_the_owners(bring):
+    folder = bring({"faq.csv": SHEET}).folder
+    with (folder / "bot.yml").open("a") as file:
+        file.write("welcome: Ask away.\n")
+    bot = bring(
+        {"faq.csv": SHEET.replace("Two days", "A week").replace("Can I pay by card?", "Cards?")}, folder
+    )
+    assert bot.file.welcome[0].text == "Ask away."
+    assert bot.bot.nodes["how_long_does_delivery_take"].say[0].text == "A week."
+    assert list(bot.file.intents)[-2:] == ["how_long_does_delivery_take", "cards"]
+
+
+def test_each_row_that_is_left_out_is_listed_with_its_line(bring):
+    sheet = "Domanda;Risposta;Note\nDove siete?;A Roma;x\nChe orari fate?;\ndove siete;A Bari\n;Boh\n"
+    bot = bring({"faq.csv": sheet})
+    assert bot.file.language == ("it",)
+    assert bot.losses == [
+        'column "note": only questions and answers are read.',
+        'faq.csv:3: "Che orari fate?", which has no answer.',
+        'faq.csv:4: "dove siete", which has another answer at faq.csv:2.',
+        "faq.csv:5: an answer without a question.",
+    ]
+
+
+def test_a_workbook_keeps_merged_cells_links_and_numbers(bring, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "faq.xlsx") as book:
+        book.add_worksheet("Notes").write("A1", "Ask Ada before editing")
+        sheet = book.add_worksheet("FAQ")
+        sheet.write("B1", "Our FAQ")
+        sheet.write_column("B3", ["Question", "Where are you?", "What is your address?", "Terms?", "Seats?"])
+        sheet.write("C3", "Answer")
+        sheet.merge_range("C4:C5", "In Turin.")
+        sheet.write_url("C6", "https://example.org/terms", string="Our terms")
+        sheet.write("C7", 40)
+    bot = bring(tmp_path / "faq.xlsx")
+    answers = [node.say[0].text for node in bot.file.dialog if node.intent]
+    assert answers == ["In Turin.", "[Our terms](https://example.org/terms)", "40"]
+    assert (bot.report.examples, bot.losses) == (4, [])
+
+
+def test_a_qna_maker_export_is_a_sheet_beside_its_settings(bring):
+    bot = bring(
+        {"QnAs.tsv": "Question\tAnswer\tQnaId\nWho are you?\tA\\nshop\t1\n", "Settings.tsv": "Key\tValue\n"}
+    )
+    assert bot.bot.nodes["who_are_you"].say[0].text == "A\nshop"
+
+
+def test_a_sheet_without_the_columns_says_what_it_needs(bring, write_export):
+    with pytest.raises(dimmi.DimmiError, match='names the columns "question" and "answer"'):
+        bring(write_export({"faq.csv": "Who?,Us\n"}) / "faq.csv")
