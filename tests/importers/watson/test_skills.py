@@ -347,6 +347,21 @@ def test_entities_are_found_as_watson_finds_them(skill):
     assert bot.send("al@example.org", contact="al@example.org") == ["mail al@example.org"]
 
 
+def test_a_skills_own_time_entity_is_not_taken_for_the_system_one(skill):
+    entities = [{"entity": "time", "values": [{"value": "morning"}]}]
+    bot = skill({"conditions": "@time:morning", "say": "Good @time."}, entities=entities)
+    assert bot.send(time="morning") == ["Good morning."]
+
+
+def test_what_no_built_in_entity_finds_is_a_loss_and_leaves_no_user_stuck(skill):
+    slots = [slot("place", "@sys-location", None), slot("place", "@city", "Where?")]
+    entities = [{"entity": name} for name in ("city", "sys-location", "sys-date")]
+    frame = {"type": "frame", "conditions": "#go", "say": "To $place.", "children": slots}
+    bot = skill(frame, entities=entities, language="de")
+    assert [bot.send(intent="go"), bot.send("Ulm")] == [["Where?"], ["To Ulm."]]
+    assert [loss.what.split()[0] for loss in bot.report.losses] == ["dates", "@sys-location,"]
+
+
 def test_examples_keep_their_count_their_mentions_and_their_language(skill):
     examples = [
         {"text": "😀 to Oslo", "mentions": [{"entity": "city", "location": [6, 10]}]},

@@ -80,6 +80,8 @@ VALUES = {
     "@city.location": [3, 7],
     "#hello && intents[0].confidence > 0.5 && intents.containsIntent('hello', 0.7)": True,
     "intents[0].intent + intents.size()": "hello1",
+    "intents.confidence == 0.8 && intents[$n - 7] == 'hello'": True,
+    "@sys-time:17:00:00 && !@city:St.Louis": True,
     "irrelevant || NOT #hello": False,
 }
 

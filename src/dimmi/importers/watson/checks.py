@@ -81,20 +81,25 @@ def answering(checks: Sequence[Check], variable: str, rivals: Rivals) -> dict[st
     if not checks:
         return {"accept": False}
     first, key = checks[0], names.variable(variable)
-    if len(checks) == 1 and first.entity in RETIRED:
+    retired = [check for check in checks if check.entity in RETIRED]
+    if len(retired) == len(checks):
         return {}  # Without a type, any words answer.
     if len(checks) == 1 and (kind := _type(first, rivals)):
-        if kind == "time":
+        if first.entity == "sys-time":
             exact = with_seconds(Code(names.reference(key))).template
             first.effects["set"] = {key: exact, **first.effects.get("set", {})}
         return {"type": kind, **({"eager": True} if first.entity in rivals else {})}
-    value = first.value
-    if any(check.value != value for check in checks):
-        *earlier, chosen = (c.place.code(c.place.node.context.get(variable, True), variable) for c in checks)
-        for check, code in zip(checks[-2::-1], earlier[::-1], strict=True):
-            chosen = choice(check.test, code, chosen)
+    tests, value = [check.test for check in checks], first.value
+    if retired or any(check.value != value for check in checks):
+        values = [c.place.code(c.place.node.context.get(variable, True), variable) for c in checks]
+        if retired:
+            tests.append(all_of([infix("==", [_ASKING, constant(key)]), Code("text")]))
+            values.append(Code("text"))
+        chosen = values.pop()
+        for test, code in zip(tests[-2::-1], values[::-1], strict=True):
+            chosen = choice(test, code, chosen)
         value = chosen.template
-    return {"accept": written(any_of([check.test for check in checks])), "value": value}
+    return {"accept": written(any_of(tests)), "value": value}
 
 
 def _type(check: Check, rivals: Rivals) -> str | None:
@@ -102,9 +107,9 @@ def _type(check: Check, rivals: Rivals) -> str | None:
     whole, entity = check.place.whole, check.entity
     if entity is None or entity not in whole.vocabulary.entities or entity in whole.vocabulary.patterns:
         return None
-    # A type takes the number 0, and nothing from a message that answered another form. But only a type
-    # shares out the values of one message among rivals.
-    if (entity == "sys-number" or check.slot.parent in whole.chained) and entity not in rivals:
+    # Unlike Watson, a type takes the number 0 and a bare "4" for a date, and nothing from a message that
+    # answered another form. But only a type shares out the values of one message among rivals.
+    if (entity.startswith("sys-") or check.slot.parent in whole.chained) and entity not in rivals:
         return None
     saved = check.place.translator.value(Short("@", entity)).template
     return whole.vocabulary.entity(entity) if check.value == saved else None

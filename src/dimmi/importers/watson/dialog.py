@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 from dimmi.errors import DimmiError
@@ -55,7 +56,7 @@ def _graph(whole: Conversion, parent: str | None, depth: int) -> Iterator[Node]:
 
 
 def _names(nodes: list[Node]) -> dict[str, str]:
-    """A node's title, or else an id that its author chose, or else the words of its condition."""
+    """A node's title, or else an id that its author chose, or else a description."""
     named: dict[str, str] = {}
     counts: Counter[str] = Counter()
     taken = {node.dialog_node for node in nodes}
@@ -63,16 +64,21 @@ def _names(nodes: list[Node]) -> dict[str, str]:
         chosen = (
             "" if re.fullmatch(r"(node|folder)_[\d_]+|[\da-f-]{32,}", node.dialog_node) else node.dialog_node
         )
-        words = " ".join(re.findall(r"\w[\w.-]*", node.conditions))
-        if words.lower() in ("", "true", "false"):
-            words = "otherwise" if words.lower() == "true" else "step"
-        name = stem = " ".join((node.title.strip() or chosen or words[:MAX_NAME]).split()) or "step"
+        name = stem = " ".join((node.title.strip() or chosen or _described(node)).split())
         while name in taken and name != node.dialog_node:
             counts[stem] += 1
             name = f"{stem} {counts[stem] + 1}"
         taken.add(name)
         named[node.dialog_node] = name
     return named
+
+
+def _described(node: Node) -> str:
+    """What a node's condition names, or for want of that, how it is reached."""
+    named = re.findall(r"[#@$:]\(?([\w-]+)|['\"]([^'\"]{1,20})['\"]", node.conditions)
+    words = dict.fromkeys(word for pair in named for word in re.findall(r"\w[\w-]*", " ".join(pair)))
+    plain = {"": "step", "false": "step", "true": "otherwise"}.get(node.conditions.lower())
+    return shorten(" ".join(words) or plain or node.conditions, MAX_NAME, placeholder="") or "step"
 
 
 def _node(whole: Conversion, node: Node, folder: Node, top: bool) -> dict[str, Any]:

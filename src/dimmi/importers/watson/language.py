@@ -19,6 +19,12 @@ def add_language(skill: Skill, vocabulary: Vocabulary, draft: Draft) -> None:
             "language", f'"{skill.language}" names no language, so the bot is in English. Set `language`.'
         )
     draft.tree["language"] = language or "en"
+    if draft.tree["language"][:2] not in ("en", "it"):
+        for name in sorted(vocabulary.entities & {"sys-date", "sys-time"}):
+            draft.lose(
+                f'entity "{name}"',
+                "dates and times in words, which are read in English and Italian. Digits work.",
+            )
     _add_entities(skill, vocabulary, draft)
     words = {
         entity.entity: cycle(listed)

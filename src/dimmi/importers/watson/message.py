@@ -61,10 +61,16 @@ class Mentioned:
 
     name: str
     patterns: Mapping[str, str]
+    system: bool
+    """A skill's own entity may have the name of a built-in one."""
+
+    @property
+    def is_time(self) -> bool:
+        return self.system and self.name == "time"
 
     @property
     def first(self) -> Code:
-        return item(Code("entities"), self.name, _KINDS.get(self.name, "any"))
+        return item(Code("entities"), self.name, _KINDS.get(self.name, "any") if self.system else "any")
 
     @property
     def words(self) -> Code:
@@ -77,7 +83,7 @@ class Mentioned:
     @property
     def value(self) -> Code:
         """Watson's value of a pattern is its name, and dimmi's the words."""
-        value = with_seconds(self.first) if self.name == "time" else self.first
+        value = with_seconds(self.first) if self.is_time else self.first
         for name in reversed(list(self.patterns)):
             value = choice(self.includes(constant(name)), constant(name), value)
         return value
@@ -86,7 +92,7 @@ class Mentioned:
         for name, pattern in self.patterns.items():
             if constant(name.casefold()).text == value.text.casefold():
                 return piped(self.words, "matches", constant(f"(?i){pattern}"), kind="bool")
-        if self.name == "time":
+        if self.is_time:
             return piped(self.first, "same_moment", value, kind="bool")
         return called("found", constant(self.name), value, kind="bool")
 

@@ -89,6 +89,9 @@ def comparison(translator: "Translator", sign: str, left: Tree, right: Tree, kno
         return negated(INTENT) if sign == "==" else INTENT
     sides = [translator.value(left), translator.value(right)]
     if sign in ("==", "!="):
+        match left, right:
+            case Item(Name("intents"), _), Literal(str()) if sides[0] != INTENT:
+                sides[0] = translator.value(Item(left, Literal("intent")))
         return infix(sign, sides)
     compared = methods.ordering(sign, sides[0], sides[1], known)
     # With no intent Watson has no confidence to compare, and the condition fails.

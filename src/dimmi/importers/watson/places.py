@@ -191,7 +191,8 @@ class Place:
         for name in sorted(translator.entities):
             if name in RETIRED:
                 self.lose(
-                    f"@{name}, which no built-in entity finds. List or mark its values under that name."
+                    f"@{name}, which no built-in entity finds. A slot that asks for it takes any words. "
+                    "For more, list or mark its values under that name."
                 )
             elif name not in vocabulary.entities:
                 self.notice(f"@{name} is not an entity of this skill, so it is never found, as in Watson.")

@@ -169,7 +169,9 @@ class Translator:
         if not (name := entity_of(tree)):
             return None
         self.entities.add(name)
-        return Mentioned(self.vocabulary.entity(name), self.vocabulary.patterns.get(name, {}))
+        return Mentioned(
+            self.vocabulary.entity(name), self.vocabulary.patterns.get(name, {}), name.startswith("sys-")
+        )
 
     def _short(self, tree: Short) -> Code:
         if tree.sign == "#":
@@ -189,7 +191,7 @@ class Translator:
             if name is not None:
                 return entity.part(name)
             return item(entity.mentions, self.value(key), "mention")
-        if is_top_intent(owner) and name in ("intent", "confidence"):
+        if (is_top_intent(owner) or owner == Name("intents")) and name in ("intent", "confidence"):
             return INTENT if name == "intent" else CONFIDENCE
         match owner, name:
             case Name("context"), str():
