@@ -7,8 +7,9 @@ from dimmi.bot.saving import Noted
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.domain import Domain, Slot
+from dimmi.importers.rasa.file import typed
 from dimmi.importers.rasa.nlu import Vocabulary
-from dimmi.importers.rasa.project import Project, typed
+from dimmi.importers.rasa.project import Project
 
 DEFAULT_URL = "http://localhost:5055/webhook"
 

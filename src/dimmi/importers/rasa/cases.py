@@ -23,7 +23,8 @@ class Point(NamedTuple):
 
 
 class Fact(NamedTuple):
-    kind: Literal["entity", "slot"]
+    kind: Literal["entity", "slot", "level"]
+    """Whether the message has an entity, what kind of value a slot has, or a float slot's number."""
     name: str
 
 
@@ -83,7 +84,11 @@ def cases_in(story: Story, forks: Collection[str], domain: Domain) -> Iterator[C
             history.append(move.action)
             point = Point("action", move.action) if move.action in forks and not move.asks else None
         if point and (actions := _following(story, moves[number + 1 :], forks, point)) is not None:
-            facts = {fact: v for fact, v in (slots | entities).items() if v is not None or story.is_rule}
+            facts = {
+                fact: value
+                for fact, value in (slots | entities).items()
+                if value is not None or (story.is_rule and fact.kind == "slot")
+            }
             past, brought = thread(history)[-MAX_HISTORY:], frozenset(fresh | entities)
             stated = move.loop_stated and not domain.is_form(move.action or "")  # Its end says as much.
             yield Case(story, point, past, move.loop, stated, facts, brought, actions)
@@ -110,11 +115,12 @@ def _following(
 
 
 def _features(values: dict[str, Any], domain: Domain) -> dict[Fact, Any]:
-    return {
-        Fact("slot", name): slot.feature(value)
-        for name, value in values.items()
-        if (slot := domain.slots.get(name)) and slot.steers
-    }
+    features = {}
+    for name, value in values.items():
+        if (slot := domain.slots.get(name)) and slot.steers:
+            features[Fact("slot", name)] = slot.feature(value)
+            features |= {Fact("level", name): slot.level(value)} if slot.type == "float" else {}
+    return features
 
 
 def _filled_by_entities(move: Move, domain: Domain) -> dict[str, Any]:

@@ -79,14 +79,15 @@ def _fact(fact: Fact, value: Any, domain: Domain, words: Vocabulary) -> str:
         is_moment = fact.name == "time" and "time" in words.dimensions
         return "(entities.date or entities.time)" if is_moment else _values(fact.name, words)
     slot, variable = domain.slots[fact.name], slot_value(fact.name)
+    if fact.kind == "level":
+        return f"{variable} {'<=' if value == slot.limits[0] else '>=' if value == slot.limits[1] else '=='} {value}"
     if slot.type == "list":
         return variable if value else f"not {variable}"
     if value is None or slot.type not in ("bool", "categorical"):
         return f"{variable} is {'none' if value is None else 'defined'}"
     if slot.type == "bool":
-        truth = among(
-            variable, [True, "true", "True"], negated=not value
-        )  # A button sends its truth as text.
+        # A button sends its truth as text.
+        truth = among(variable, [True, "true", "True"], negated=not value)
         return truth if value else f"{variable} is defined and {truth}"
     if value != OTHER:
         return among(f"{variable} | lower", [str(value).lower()])

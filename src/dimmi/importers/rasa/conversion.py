@@ -18,13 +18,14 @@ from dimmi.importers.rasa.domain import (
     Domain,
     read_domain,
 )
+from dimmi.importers.rasa.file import typed
 from dimmi.importers.rasa.filling import fill_rules, inert
 from dimmi.importers.rasa.nlu import Vocabulary, convert_nlu
 from dimmi.importers.rasa.policy import policy_of
-from dimmi.importers.rasa.project import Project, read_project, typed
+from dimmi.importers.rasa.project import Project, read_project
 from dimmi.importers.rasa.responses import convert_responses
 from dimmi.importers.rasa.scripts import ENTER, script_of
-from dimmi.importers.rasa.stories import Did, Story, read_stories
+from dimmi.importers.rasa.stories import Did, Story, read_stories, triggered
 from dimmi.importers.source import Source
 
 HISTORY = 120
@@ -66,7 +67,7 @@ def read(source: Source) -> Reading:
     draft.tree["language"] = language or "en"
     words = convert_nlu(project, domain, draft)
     stories, tests = (read_stories(files, domain, draft) for files in (project.data, project.tests))
-    return Reading(project, domain, words, stories, tests, draft)
+    return Reading(project, domain, words, [*triggered(domain), *stories], tests, draft)
 
 
 def build(reading: Reading) -> Draft:
@@ -78,7 +79,7 @@ def build(reading: Reading) -> Draft:
         last_resort
     )
     tree["fill"] = Noted(fill, _ABOUT_FILL) if (fill := fill_rules(domain, words)) else None
-    tree["history"] = HISTORY
+    tree["history"] = Noted(HISTORY, "How many past events `after(...)` and the actions can see.")
     tree["variables"] = _variables(domain)
     tree["idle"] = _idle(domain)
     for intent in domain.intents:
@@ -109,7 +110,7 @@ def _last_resort(project: Project, domain: Domain) -> str | None:
 
 def _other_responses(reading: Reading, last_resort: str | None) -> dict[str, Any]:
     """Rasa's own actions, and those that stories name and the domain lacks."""
-    domain, responses = reading.domain, {}
+    domain, responses = reading.domain, dict[str, Any]()
     used = {step.action: s.where for s in reading.stories for step in s.steps if isinstance(step, Did)}
     for action, where in used.items():
         is_retrieval = action.removeprefix("utter_") in reading.words.families
@@ -137,7 +138,8 @@ def _variables(domain: Domain) -> dict[str, Any]:
     del values["requested_slot"]
     if domain.forms or domain.actions:
         values |= {"active_loop": None, "requested_slot": None}
-    return values | ({"form_validation": None} if any(map(domain.validator, domain.forms)) else {})
+    verdict = Noted(None, "Set by a form's validation: `accepted` the message, `chose_question` to ask next.")
+    return values | ({"form_validation": verdict} if any(map(domain.validator, domain.forms)) else {})
 
 
 def _idle(domain: Domain) -> dict[str, Any] | None:
@@ -155,6 +157,9 @@ def _tests(reading: Reading) -> list[dict[str, Any]]:
         if not script["turns"] or str(script["turns"][0]["intent"]).startswith(ENTER):
             reading.draft.lose(story.where, f'the test "{story.name}", which starts in the middle of a turn.')
             continue
+        for turn in script["turns"]:
+            if turn.get("slots") == [] and turn.get("variables", {}).get("requested_slot"):
+                reading.draft.comment(turn, "Stands for the answers to the form, which the story leaves out.")
         if not story.waits:
             del script["turns"][-1]["expect"]
         tests.append(script)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from dimmi.bot.saving import Noted
+from dimmi.dialogue.wording import built_in
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa import forms
 from dimmi.importers.rasa.cases import Point
@@ -38,14 +40,17 @@ class Dialog:
         """`last_resort` is the action for a message that no rule or story knows."""
         anything_else = self.doing(Branch((last_resort,) if last_resort else ()))
         if not last_resort:
-            anything_else = {"say": "Sorry, I did not understand that."} | anything_else
+            apology = [saying.text for saying in built_in(self.draft.tree["language"]).not_understood or ()]
+            why = "The original had no `utter_default`, and said nothing here."
+            anything_else = {"say": Noted(apology[0], why)} | anything_else
         sections = {
             "Actions that see every message first.": list(self.preparations()),
-            "Answers to a form's question.": [
+            "Answers to a form's question. A message that fills no slot goes on to the nodes below.": [
                 forms.answer_node(form, self.domain) for form in self.domain.forms
             ],
             "Rules and stories, by intent. The first child whose `when` holds replies: rules come first, then "
-            "the longest history, then the intent's usual reply.": list(self.intents()),
+            "the longest history, then the intent's usual reply. `after(...)` tests the latest intents and actions, "
+            "and `aside` hides a turn from it.": list(self.intents()),
             "Forms, and actions whose outcome decides what follows. Only a jump leads here.": list(
                 self.forks()
             ),
@@ -144,10 +149,10 @@ class Dialog:
         return node if in_no_form else node | {"jump": forms.BACK_TO_FORM}
 
     def steps(self, actions: tuple[str, ...]) -> Node:
-        built_in = {*actions} - {*self.domain.actions}
-        node: Node = {"set": {"active_loop": None, "requested_slot": None}} if DEACTIVATE in built_in else {}
+        rasas = {*actions} - {*self.domain.actions}
+        node: Node = {"set": {"active_loop": None, "requested_slot": None}} if DEACTIVATE in rasas else {}
         node |= {"do": list(actions) if actions[1:] else actions[0]} if actions else {}
-        return node | ({"restart": True} if built_in & {RESTART, SESSION_START} else {})
+        return node | ({"restart": True} if rasas & {RESTART, SESSION_START} else {})
 
     def named(self, wanted: str) -> str:
         self.names[wanted] += 1

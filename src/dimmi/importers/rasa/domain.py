@@ -6,7 +6,8 @@ from typing import Any
 
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
-from dimmi.importers.rasa.project import File, Project, listed, names_in, typed
+from dimmi.importers.rasa.file import File, listed, names_in, typed
+from dimmi.importers.rasa.project import Project
 
 FALLBACK_INTENT = "nlu_fallback"
 DEACTIVATE = "action_deactivate_loop"
@@ -53,6 +54,12 @@ class Slot:
     values: tuple[Any, ...] = ()
     initial: Any = None
     mappings: list[Mapping] = field(default_factory=list)
+    limits: tuple[float, float] = (0, 1)
+
+    def level(self, value: Any) -> float | None:
+        """What a story can tell of a float slot's number. Beyond a limit, all are alike."""
+        low, high = self.limits
+        return min(high, max(low, value)) if self.type == "float" and type(value) in (int, float) else None
 
     def feature(self, value: Any) -> Any:
         """What a story can tell of a value: None for unset, else which category, which truth, or just True."""
@@ -156,10 +163,14 @@ def _slot(where: str, name: str, given: dict[str, Any], domain: Domain, draft: D
         .replace("boolean", "bool")
     )
     steers = plain.get("influence_conversation", True) and kind not in ("any", "unfeaturized")
-    if steers and kind not in ("text", "bool", "categorical", "list"):
+    if steers and kind not in ("text", "bool", "categorical", "list", "float"):
         draft.notice(where, f'stories tell only whether the {kind} slot "{name}" is set, not its value.')
     mappings = [_mapping(each, domain) for each in listed(given.get("mappings"))]
-    return Slot(kind, steers, tuple(listed(plain.get("values"))), plain.get("initial_value"), mappings)
+    values, limits = (
+        tuple(listed(plain.get("values"))),
+        (plain.get("min_value", 0), plain.get("max_value", 1)),
+    )
+    return Slot(kind, steers, values, plain.get("initial_value"), mappings, limits)
 
 
 def _mapping(given: dict[str, Any], domain: Domain) -> Mapping:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from dimmi.importers import names
@@ -23,10 +24,9 @@ _LIKELIEST = "(intent or message.ranking[0].intent)"
 def fill_rules(domain: Domain, words: Vocabulary) -> dict[str, Any]:
     fill = {}
     for name, slot in domain.slots.items():
-        ways = (m for m in slot.mappings if m.type in ("from_entity", "from_intent", "from_text"))
-        if rules := [
-            r for way in ways if not _is_needless(name, way, domain) for r in _rules(name, way, domain, words)
-        ]:
+        ways = [m for m in slot.mappings if m.type in ("from_entity", "from_intent", "from_text")]
+        needed = (way for at, way in enumerate(ways) if not _is_needless(way, ways[:at], ways[at + 1 :]))
+        if rules := [rule for way in needed for rule in _rules(name, way, domain, words)]:
             fill[names.variable(name)] = rules if rules[1:] else rules[0]
     return fill
 
@@ -44,7 +44,7 @@ def first_values(form: str, domain: Domain, words: Vocabulary) -> dict[str, str]
             elif (
                 way.entity
                 and in_form
-                and not _is_needless(name, way, domain)
+                and _always(way) not in slot.mappings
                 and not _is_shared(way, form, domain)
             ):
                 value = entity_value(way.entity, words, slot.type == "list")
@@ -107,8 +107,8 @@ def _wanted(way: Mapping, words: Vocabulary) -> str:
 
 def _situation(name: str, way: Mapping, domain: Domain, words: Vocabulary) -> Iterator[str]:
     by_question: dict[str | None, list[str | None]] = defaultdict(list)
-    for form, question in way.conditions:
-        by_question[question if form else None].append(form)
+    for loop, question in way.conditions:
+        by_question[question if loop else None].append(loop)
     if by_question:
         # Once another request has interrupted a form, the next message is no answer to its question.
         yield any_of(
@@ -132,12 +132,15 @@ def _situation(name: str, way: Mapping, domain: Domain, words: Vocabulary) -> It
 
 def _is_shared(way: Mapping, form: str, domain: Domain) -> bool:
     """An entity that fits two of a form's slots goes only to the one that was asked for."""
-    return (
-        bool(way.entity) and sum(way in domain.slots[name].mappings for name in domain.forms[form].slots) > 1
-    )
+    takers = sum(way in domain.slots[name].mappings for name in domain.forms[form].slots)
+    return bool(way.entity) and takers > 1
 
 
-def _is_needless(name: str, way: Mapping, domain: Domain) -> bool:
-    """Whether the slot takes this entity from any message anyway."""
-    always = Mapping("from_entity", way.entity)
-    return way != always and always in domain.slots[name].mappings and way.type == always.type
+def _always(way: Mapping) -> Mapping:
+    return Mapping("from_entity", way.entity)
+
+
+def _is_needless(way: Mapping, earlier: list[Mapping], later: list[Mapping]) -> bool:
+    """Whether the slot takes this entity from any message anyway, before another mapping can get in between."""
+    alike = takewhile(lambda other: other.entity == way.entity, later)
+    return bool(way.entity) and _always(way) in (*earlier, *alike)

@@ -7,6 +7,7 @@ stories, and its validation action may choose the next question.
 from collections.abc import Iterator
 from typing import Any
 
+from dimmi.bot.saving import COMMENT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.names import quoted
@@ -56,10 +57,11 @@ def form_nodes(form: str, ending: Node, domain: Domain, words: Vocabulary, draft
 
 def shared_nodes(domain: Domain) -> Iterator[Node]:
     if cases := [{"when": among("active_loop", [form]), "jump": form} for form in domain.forms]:
-        yield {"name": BACK_TO_FORM, "when": False, "cases": cases}
+        about = "After an interruption, the form that is active asks again. Without one, the turn ends."
+        yield {COMMENT: [about], "name": BACK_TO_FORM, "when": False, "cases": cases}
     if any(domain.validator(form) not in (None, form) for form in domain.forms):
         cases = [_asking(slot, prompt) for slot in domain.slots if (prompt := _prompt([slot], domain))]
-        yield {"name": _OTHER_QUESTIONS, "when": False, "record": "", "cases": cases}
+        yield {"name": _OTHER_QUESTIONS, "when": False, "record": ""} | ({"cases": cases} if cases else {})
 
 
 def two_stage_nodes(ending: Node, domain: Domain) -> list[Node]:
@@ -74,8 +76,10 @@ def two_stage_nodes(ending: Node, domain: Domain) -> list[Node]:
     def offering(then: list[Node]) -> Node:
         return {"fallback": True} | stage | offer | {"then": then}
 
-    again = [{"name": "refused twice", "when": 'intent in [none, "out_of_scope"]', "jump": give_up}]
-    rephrase = {
+    again: list[Node] = [
+        {"name": "refused twice", "when": 'intent in [none, "out_of_scope"]', "jump": give_up}
+    ]
+    rephrase: Node = {
         "name": "ask to rephrase",
         "intent": "out_of_scope",
         **stage,

@@ -2,10 +2,11 @@
 
 import json
 import re
+from typing import Any
 
 from dimmi.importers.draft import Mark
 from dimmi.importers.rasa.domain import Domain
-from dimmi.importers.rasa.project import listed
+from dimmi.importers.rasa.file import listed
 
 _MARK = re.compile(r"\[([^\]]+?)\](?:\(([^:)]+?)(?::([^)]+))?\)|(\{[^}]+?\})|(\[\s*\{.*?\}\s*\]))")
 
@@ -16,11 +17,14 @@ def read_marks(line: str, domain: Domain) -> tuple[str, list[Mark]]:
     for mark in _MARK.finditer(line):
         words, entity, value, one, several = mark.groups()
         text += line[done : mark.start()]
-        for each in [{"entity": entity, "value": value}] if entity else listed(json.loads(one or several)):
-            if "entity" not in each:
-                raise ValueError("it names no entity")
-            slot = domain.slot_for(each["entity"], each.get("role"), each.get("group"))
-            meant = None if each.get("value") is None else str(each["value"])
-            marks.append(Mark(len(text), len(text) + len(words), slot, meant))
+        given = [{"entity": entity, "value": value}] if entity else listed(json.loads(one or several))
+        marks += (mark_of(each, len(text), len(text) + len(words), domain) for each in given)
         text, done = text + words, mark.end()
     return text + line[done:], marks
+
+
+def mark_of(given: dict[str, Any], start: int, end: int, domain: Domain) -> Mark:
+    if "entity" not in given:
+        raise ValueError("it names no entity")
+    slot = domain.slot_for(given["entity"], given.get("role"), given.get("group"))
+    return Mark(start, end, slot, None if given.get("value") is None else str(given["value"]))

@@ -1,15 +1,15 @@
 """A project's examples, synonyms, lookups and regular expressions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from dimmi.importers import names
-from dimmi.importers.draft import Draft
+from dimmi.importers.draft import Draft, Mark
 from dimmi.importers.rasa.domain import FALLBACK_INTENT, Domain
-from dimmi.importers.rasa.markup import read_marks
-from dimmi.importers.rasa.project import File, Project, names_in
+from dimmi.importers.rasa.file import File, names_in
+from dimmi.importers.rasa.markup import mark_of, read_marks
+from dimmi.importers.rasa.project import Project
 from dimmi.nlu.builtin import ENTITIES
 
 _DIMENSIONS = ("amount-of-money", "duration", "email", "number", "ordinal", "phone-number", "time", "url")
@@ -35,7 +35,7 @@ class Vocabulary:
 
 def convert_nlu(project: Project, domain: Domain, draft: Draft) -> Vocabulary:
     values: dict[str, Counter[str]] = defaultdict(Counter)
-    blocks = [(file, where, block) for file in project.data for where, block in file.entries("nlu")]
+    blocks = [(file, where, block) for file in project.data for where, block in file.blocks("nlu")]
     for file, _, block in blocks:
         if "intent" in block:
             _examples(file, block, values, domain, draft)
@@ -45,8 +45,8 @@ def convert_nlu(project: Project, domain: Domain, draft: Draft) -> Vocabulary:
     draft.examples = sum(len(lines) for group in groups for lines in group.values())
     dimensions = _dimensions(project, domain)
     marked, entities = frozenset(values), {*values, *domain.entities}
-    for file, where, block in blocks:
-        lines = [line for _, line in _lines(file, block)]
+    for _, where, block in blocks:
+        lines = list(map(_text, _items(block)))
         kind = next((key for key in ("lookup", "regex") if key in block), None)
         if kind and (name := names.slot(str(block[kind]))) not in entities:
             why = "names no entity, so it was only a hint to Rasa's classifier."
@@ -62,38 +62,44 @@ def convert_nlu(project: Project, domain: Domain, draft: Draft) -> Vocabulary:
                 draft.entity(name, {})  # Its examples may mark what the pattern does not match.
         elif not block.keys() & {"intent", "synonym"}:
             draft.lose(where, "a block that is no intent, synonym, lookup or regex. Rasa ignores it too.")
-    for file, where, block in blocks:
+    for _, where, block in blocks:
         if "synonym" in block:
             own = {
                 entity: each for entity, each in values.items() if entity not in {*dimensions} & {*ENTITIES}
             }
-            _synonym(where, str(block["synonym"]), [line for _, line in _lines(file, block)], own, draft)
+            _synonym(where, str(block["synonym"]), list(map(_text, _items(block))), own, draft)
     _type_slots(project, values, dimensions, domain, draft)
     return Vocabulary({name.partition("/")[0] for name in taught if "/" in name}, dimensions, marked)
 
 
-def _lines(file: File, block: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _items(block: dict[str, Any]) -> list[Any]:
+    """Each a text, or a mapping with a `text`."""
     examples = block.get("examples") or ""
-    where = file.where(block, "examples")
-    if isinstance(examples, list):
-        texts = (each["text"] if isinstance(each, dict) else each for each in examples)
-        yield from ((where, str(text).strip()) for text in texts if text)
-        return
-    for line in map(str.strip, examples.split("\n")):
-        if line.startswith("-") and line[1:].strip():  # Rasa skips the others.
-            yield where, line[1:].strip()
+    if isinstance(examples, str):  # Rasa skips a line without a dash.
+        examples = [line[1:] for line in map(str.strip, examples.split("\n")) if line.startswith("-")]
+    return [each for each in examples if each and _text(each)]
+
+
+def _text(item: Any) -> str:
+    return str(item["text"] if isinstance(item, dict) else item).strip()
+
+
+def _example(item: Any, domain: Domain) -> tuple[str, list[Mark]]:
+    if isinstance(item, dict) and "entities" in item:  # The JSON form gives each entity's place.
+        return item["text"], [mark_of(each, each["start"], each["end"], domain) for each in item["entities"]]
+    return read_marks(_text(item), domain)
 
 
 def _examples(
     file: File, block: dict[str, Any], values: dict[str, Counter[str]], domain: Domain, draft: Draft
 ) -> None:
-    intent = str(block["intent"])
-    for where, line in _lines(file, block):
+    intent, where = str(block["intent"]), file.where(block, "examples")
+    for item in _items(block):
         try:
-            text, marks = read_marks(line, domain)
+            text, marks = _example(item, domain)
         except ValueError as error:
-            draft.lose(where, f'the marks in "{line}", of which one is broken: {error}.')
-            text, marks = line, []
+            text, marks = _text(item), []
+            draft.lose(where, f'the marks in "{text}", of which one is broken: {error}.')
         draft.example(None if intent == FALLBACK_INTENT else intent, text, marks)
         for mark in marks:
             words = text[mark.start : mark.end]
@@ -101,7 +107,7 @@ def _examples(
     if isinstance(written := block.get("examples"), str):
         for line in map(str.strip, written.split("\n")):
             if line and line[0] not in "-#":
-                draft.lose(file.where(block, "examples"), f'"{line}" lacks its dash. Rasa ignores it too.')
+                draft.lose(where, f'"{line}" lacks its dash. Rasa ignores it too.')
 
 
 def _synonym(where: str, value: str, words: list[str], values: dict[str, Counter[str]], draft: Draft) -> None:

@@ -1,52 +1,29 @@
 """The files of a Rasa project, sorted by what they hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dimmi.bot.yaml_file import List, Map, Unquoted, read_yaml
 from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft
+from dimmi.importers.rasa.file import File, names_in, read_file, typed
+from dimmi.importers.rasa.json_nlu import JSON_KEY, blocks_of
 from dimmi.importers.source import Source
 
-_DATA = ("nlu", "stories", "rules")
-_DOMAIN = ("intents", "entities", "slots", "responses", "actions", "forms", "session_config")
-_CONFIG = ("pipeline", "policies", "language", "recipe")
-_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)? {0,2}["']?([a-z_]+)["']? *:""", re.MULTILINE)
+_DATA = {"nlu", "stories", "rules"}
+_DOMAIN = {"intents", "entities", "slots", "responses", "actions", "forms", "session_config"}
+_CONFIG = {"pipeline", "policies", "recipe"}
+_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?( *)["']?([a-z_]+)["']? *:""", re.MULTILINE)
 _MARKDOWN = re.compile(rb"^## *intent:|^## .*\r?\n(?:>.*\n)?\* \w", re.MULTILINE)
-_CONVERT = "Convert it to YAML with Rasa 2's `rasa data convert`, and import again."
 _OPENING = 1_000_000
 """Bytes of a file that are searched for a sign of Rasa."""
-
-
-@dataclass(frozen=True, slots=True)
-class File:
-    name: str
-    tree: Map
-
-    def where(self, holder: Any, key: str | int) -> str:
-        places = holder.places if isinstance(holder, Map | List) else {}
-        return f"{self.name}:{places[key][1]}" if key in places else self.name  # type: ignore[index]
-
-    def entries(self, key: str) -> Iterator[tuple[str, Any]]:
-        """The place and value of each item of a top-level list."""
-        items = self.tree.get(key) or []
-        if not isinstance(items, list):
-            raise DimmiError(
-                f'{self.where(self.tree, key)}: "{key}" is not a list. Start each item with "- ".'
-            )
-        return ((self.where(items, number), item) for number, item in enumerate(items) if item is not None)
-
-    def named(self, key: str) -> Iterator[tuple[str, str, Any]]:
-        """The place, name and settings of each entry, in a mapping or in a list of names and mappings."""
-        section = self.tree.get(key)
-        for where, item in [("", section)] if isinstance(section, dict) else self.entries(key):
-            if isinstance(item, dict):
-                yield from ((self.where(item, name), name, value) for name, value in item.items())
-            else:
-                yield where, str(item), None
+_UNREAD = {
+    "markdown": "this file is in Rasa's old Markdown form. "
+    "Convert it to YAML with Rasa 2's `rasa data convert`, and import again.",
+    "flows": "these flows, which only Rasa Pro runs.",
+}
 
 
 @dataclass(slots=True)
@@ -54,8 +31,8 @@ class Project:
     domain: list[File] = field(default_factory=list)
     data: list[File] = field(default_factory=list)
     tests: list[File] = field(default_factory=list)
-    config: File = field(default_factory=lambda: File("config.yml", Map()))
-    endpoints: File = field(default_factory=lambda: File("endpoints.yml", Map()))
+    config: File = field(default_factory=lambda: File("config.yml", {}))
+    endpoints: File = field(default_factory=lambda: File("endpoints.yml", {}))
 
     def components(self, section: str, name: str) -> list[dict[str, Any]]:
         """The settings of each pipeline component or policy whose class has this in its name."""
@@ -64,91 +41,100 @@ class Project:
 
 
 def recognises(source: Source) -> bool:
-    if (source.path / "bot.yml").is_file():
-        return False
-    return any(
-        "nlu" in (keys := _keys(path)) or "stories" in keys or {"intents", "responses"} <= keys
-        for path in source.files
-    ) or any(map(_is_markdown, source.files))
+    return not (source.path / "bot.yml").is_file() and any(
+        keys & {"nlu", "stories", "markdown", JSON_KEY} or {"intents", "responses"} <= keys
+        for keys in map(_keys, source.files)
+    )
 
 
 def read_project(source: Source, draft: Draft) -> Project:
-    root, project = _root(source), Project()
-    has_data = (root / "data").is_dir()
-    for path in (path for path in source.files if path == root or root in path.parents):
-        folders, keys = path.relative_to(root).parts[:-1], _keys(path)
-        is_test = path.name.startswith("test_") or bool({"tests", "test"} & set(folders))
-        # As for `rasa train`: copies in results/ or train_test_split/ are not the bot.
-        in_use = not has_data or folders[:1] in (("data",), ("domain",), ("domains",)) or not folders
-        if _is_markdown(path) and (in_use or is_test):
-            draft.lose(source.where(path), f"this file is in Rasa's old Markdown form. {_CONVERT}")
-        elif path.suffix == ".json" and in_use and b'"rasa_nlu_data"' in _opening(path):
-            draft.lose(source.where(path), f"this file is in Rasa's old JSON form. {_CONVERT}")
-        if not keys & {*_DATA, *_DOMAIN, *_CONFIG, "action_endpoint"} or not (in_use or is_test):
-            continue
-        file = File(source.where(path), read_yaml(path))
-        if is_test:
-            project.tests += [file] if "stories" in file.tree else []
-            continue
-        if file.tree.keys() & set(_DATA):
-            project.data.append(file)
-        if file.tree.keys() & set(_DOMAIN):
-            project.domain.append(file)
-        if file.tree.keys() & set(_CONFIG) and (path.stem == "config" or not project.config.tree):
-            project.config = file
-        if "action_endpoint" in file.tree and (path.stem == "endpoints" or not project.endpoints.tree):
-            project.endpoints = file
+    """The files that `rasa train` and `rasa test` would read. Copies in results/ or backups are not the bot."""
+    found = {path: keys for path in source.files if (keys := _keys(path))}
+    root, project = _root(source, found), Project()
+    found = {path: keys for path, keys in found.items() if path.is_relative_to(root)}
+
+    def read(path: Path) -> File:
+        name = source.where(path)
+        return File(name, blocks_of(source.json(path))) if JSON_KEY in found[path] else read_file(path, name)
+
+    def main(stem: str, keys: Collection[str]) -> File | None:
+        paths = (path for path in found if found[path] & {*keys} or (path.stem, path.parent) == (stem, root))
+        best = min(paths, key=lambda path: (path.stem != stem, len(path.parts), path), default=None)
+        return read(best) if best else None
+
+    project.config = main("config", _CONFIG) or project.config
+    project.endpoints = main("endpoints", ["action_endpoint"]) or project.endpoints
+    homes = [root, *(root / folder for folder in names_in(project.config.tree.get("imports")))]
+    tests = [path for path in found if "stories" in found[path] and _is_test(path.relative_to(root))]
+    project.tests = list(map(read, tests))
+    rest = {path: keys for path, keys in found.items() if path not in tests}
+    data = _usual(rest, {*_DATA, *_UNREAD, JSON_KEY}, homes, lambda first: first == "data")
+    domain = _usual(rest, _DOMAIN, homes, lambda first: Path(first).stem in ("domain", "domains"))
+    # A retrieval intent's responses stand among the data.
+    domain += _within(
+        [path for path in rest if "responses" in rest[path]], homes, lambda first: first == "data"
+    )
+    for path, keys in rest.items():
+        for kind in keys & _UNREAD.keys() if path in data else ():
+            draft.lose(source.where(path), _UNREAD[kind])
+        if path in data or path in domain:
+            file = None if "markdown" in keys else read(path)
+            project.data += [file] if file and path in data else []
+            project.domain += [file] if file and path in domain else []
+        elif keys & {*_DATA, *_DOMAIN}:
+            draft.notice(source.where(path), "not read: `rasa train` reads data/ and domain.yml or domain/.")
     if not project.data and draft.losses:
         raise DimmiError(f"{draft.losses[0].where}: {draft.losses[0].what}")
     return project
 
 
-def typed(value: Any) -> Any:
-    """Plain data, with the types of YAML 1.2, which Rasa reads: `yes` and `no` are text."""
-    if isinstance(value, dict):
-        return {key: typed(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [typed(item) for item in value]
-    if not isinstance(value, Unquoted):
-        return None if value is None else str(value)
-    if number := re.fullmatch(r"[-+]?\d{1,18}(\.\d+)?", value):
-        return float(value) if number[1] else int(value)
-    return {"true": True, "false": False, "null": None, "~": None}.get(value.lower(), str(value))
+def _usual(
+    found: dict[Path, set[str]], keys: set[str], homes: list[Path], is_usual: Callable[[str], bool]
+) -> list[Path]:
+    """The files with such keys in their usual place. If there are none, the project keeps them elsewhere."""
+    paths = [path for path in found if found[path] & keys]
+    return _within(paths, homes, is_usual) or paths
 
 
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+def _within(paths: list[Path], homes: list[Path], is_usual: Callable[[str], bool]) -> list[Path]:
+    """The first home is the project. Each other is a part that it imports whole."""
+    return [
+        path
+        for path in paths
+        if any(map(is_usual, path.relative_to(homes[0]).parts[:1]))
+        or any(map(path.is_relative_to, homes[1:]))
+    ]
 
 
-def names_in(value: Any) -> tuple[str, ...]:
-    return tuple(str(name) for name in listed(value) if typed(name) is not None)
+def _is_test(path: Path) -> bool:
+    return path.name.startswith("test_") or bool({"tests", "test"} & {*path.parts[:-1]})
 
 
-def _root(source: Source) -> Path:
+def _root(source: Source, found: dict[Path, set[str]]) -> Path:
     """A repository often keeps its project in a subfolder."""
     homes = {
         path.parent
-        for path in source.files
-        if path.stem in ("domain", "config") and _keys(path) & {*_DOMAIN, "pipeline", "policies"}
-        if (path.parent / "data").is_dir()
+        for path, keys in found.items()
+        if path.stem in ("domain", "config") and keys & {*_DOMAIN, *_CONFIG, "language"}
+        if (path.parent / "data").is_dir() or "imports" in keys
     }
     outermost = sorted(home for home in homes if not homes & set(home.parents))
     if len(outermost) > 1:
         raise source.several(outermost)
-    return outermost[0] if outermost else source.path
-
-
-def _opening(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(_OPENING)
+    return outermost[0] if outermost and source.path.is_dir() else source.path
 
 
 def _keys(path: Path) -> set[str]:
-    """A repository holds other YAML too, which need not even parse."""
-    is_yaml = path.suffix.lower() in (".yml", ".yaml")
-    return {key.decode() for key in _KEY.findall(_opening(path))} if is_yaml else set()
-
-
-def _is_markdown(path: Path) -> bool:
-    named = path.suffix == ".md" and re.search("nlu|stor|intent", "/".join(path.parts[-2:]))
-    return bool(named and _MARKDOWN.search(_opening(path)))
+    """The top-level keys, found without parsing: a repository holds other YAML too, which need not even parse."""
+    suffix = path.suffix.lower()
+    is_named = re.search("nlu|stor|intent", "/".join(path.parts[-2:]))
+    if suffix not in (".yml", ".yaml", ".json") and not (suffix == ".md" and is_named):
+        return set()
+    with path.open("rb") as file:
+        opening = file.read(_OPENING)
+    if suffix == ".md":
+        return {"markdown"} if _MARKDOWN.search(opening) else set()
+    if suffix == ".json":
+        return {JSON_KEY} if f'"{JSON_KEY}"'.encode() in opening else set()
+    keys = _KEY.findall(opening)
+    return {key.decode() for indent, key in keys if indent == keys[0][0]}

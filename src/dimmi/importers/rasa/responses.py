@@ -7,7 +7,7 @@ from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.conditions import all_of, among, slot_value
 from dimmi.importers.rasa.domain import Domain
-from dimmi.importers.rasa.project import listed, typed
+from dimmi.importers.rasa.file import listed, typed
 from dimmi.importers.rasa_payloads import read_payload
 
 _FIELD = re.compile(r"\{\{|\}\}|\{([\w.-]+)\}")

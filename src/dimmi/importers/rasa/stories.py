@@ -9,8 +9,8 @@ from typing import Any
 
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.domain import DEACTIVATE, Domain
+from dimmi.importers.rasa.file import File, listed, typed
 from dimmi.importers.rasa.markup import read_marks
-from dimmi.importers.rasa.project import File, listed, typed
 from dimmi.importers.rasa_payloads import read_payload
 
 MAX_VARIANTS = 64
@@ -39,6 +39,10 @@ class Did:
 @dataclass(frozen=True, slots=True)
 class Stored:
     slots: dict[str, Any]
+
+
+class Required(Stored):
+    """The slots without which a story does not go on from its checkpoint."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +82,7 @@ class _Unreadable(ValueError):  # noqa: N818
 def read_stories(files: Sequence[File], domain: Domain, draft: Draft) -> list[Story]:
     parts: list[_Part] = []
     for file, (section, kind) in product(files, (("rules", "rule"), ("stories", "story"))):
-        for where, given in file.entries(section):
+        for where, given in file.blocks(section):
             name = str(given.get(kind) or given.get("story") or given.get("rule") or kind)
             try:
                 story = Story(
@@ -97,19 +101,32 @@ def read_stories(files: Sequence[File], domain: Domain, draft: Draft) -> list[St
     return [story for run in _joined(parts, draft) for story in _variants(*run)]
 
 
+def triggered(domain: Domain) -> Iterator[Story]:
+    """An intent's `triggers` is early Rasa 2's way to write a rule."""
+    for intent, settings in domain.intents.items():
+        if action := settings.get("triggers"):
+            yield Story(f"{intent} triggers {action}", "domain", (Said(intent), Did(action)), is_rule=True)
+
+
 def _parts(story: Story, steps: list[Any], domain: Domain) -> Iterator[_Part]:
     part = _Part(story, (), (), ())
     for step in steps:
         if not isinstance(step, dict):
             raise _Unreadable(f'"{step}" is not a step.')
         if "checkpoint" in step:
-            side = "exits" if part.steps else "entries"
-            part = replace(part, **{side: (*getattr(part, side), str(step["checkpoint"]))})
+            name, is_entry = str(step["checkpoint"]), all(isinstance(s[0], Required) for s in part.steps)
+            if not is_entry:
+                part = replace(part, exits=(*part.exits, name))
+            else:
+                required = [(Required(_slots(step, domain)),)] if step.get("slot_was_set") else []
+                part = replace(part, entries=(*part.entries, name), steps=(*part.steps, *required))
             continue
         if part.exits:
             yield part
             part = _Part(story, part.exits, (), ())
         alternatives = [one for each in step.get("or") or [step] for one in _steps(each, domain)]
+        if part.steps and len(alternatives) == 1:
+            alternatives = [_by_family(alternatives[0], part.steps[-1][0])]
         part = replace(part, steps=(*part.steps, tuple(alternatives))) if alternatives else part
     yield part
 
@@ -122,14 +139,27 @@ def _steps(step: dict[str, Any], domain: Domain) -> Iterator[Step]:
         if action not in ("action_listen", "action_unlikely_intent", "..."):
             yield Did(DEACTIVATE if action == "action_deactivate_form" else action)
     elif "active_loop" in step:
-        yield Looped(typed(step["active_loop"]))
+        yield Looped(step["active_loop"] and str(step["active_loop"]))
     elif "slot_was_set" in step:
-        given = (each if isinstance(each, dict) else {each: FILLED} for each in listed(step["slot_was_set"]))
-        yield Stored({str(slot): typed(value) for each in given for slot, value in each.items()})
+        yield Stored(_slots(step, domain))
     elif "bot" in step:
         raise _Unreadable("it has a `bot` text, which only end-to-end training reads. Name a response there.")
-    else:
+    elif "metadata" not in step:
         raise _Unreadable(f"a step has only {', '.join(step)}, which Rasa 2 and 3 do not know.")
+
+
+def _slots(step: dict[str, Any], domain: Domain) -> dict[str, Any]:
+    slots: dict[str, Any] = {}
+    for each in typed(listed(step["slot_was_set"])):
+        is_flag = not isinstance(each, dict) and each in domain.slots and domain.slots[each].type == "bool"
+        slots |= each if isinstance(each, dict) else {str(each): is_flag or FILLED}
+    return slots
+
+
+def _by_family(step: Step, before: Step) -> Step:
+    """After `faq/hours`, `utter_faq/hours` is what `utter_faq` says."""
+    is_own = isinstance(before, Said) and step == Did(f"utter_{before.intent}")
+    return Did(step.action.partition("/")[0]) if is_own and isinstance(step, Did) else step
 
 
 def _said(step: dict[str, Any], domain: Domain) -> Said:
@@ -139,7 +169,10 @@ def _said(step: dict[str, Any], domain: Domain) -> Said:
         role, group = given.pop("role", None), given.pop("group", None)
         pairs = {given["entity"]: given.get("value", FILLED)} if "entity" in given else given
         entities += [(domain.slot_for(name, role, group), value) for name, value in pairs.items()]
-    text, intent = str(step.get("user") or "").strip(), str(step.get("intent") or "")
+    text, intent = (
+        str(step.get("user") or "").strip(),
+        str(step.get("intent") or "").strip().removeprefix("/"),
+    )
     if payload := read_payload(text) or read_payload(f"/{intent}" if "{" in intent else ""):
         return Said(payload[0], (*entities, *payload[1].items()))
     if not intent:
@@ -187,4 +220,15 @@ def _variants(run: list[_Part], ends: bool) -> Iterator[Story]:
         if prod(map(len, steps)) <= MAX_VARIANTS
         else (tuple(step[turn % len(step)] for step in steps) for turn in range(max(map(len, steps))))
     )
-    return (replace(story, steps=variant) for variant in variants if variant)
+    return (replace(story, steps=variant) for variant in variants if variant and _is_possible(variant))
+
+
+def _is_possible(steps: Sequence[Step]) -> bool:
+    slots: dict[str, Any] = {}
+    for step in steps:
+        if isinstance(step, Required) and any(
+            slots.get(s, value) != value for s, value in step.slots.items()
+        ):
+            return False
+        slots |= step.slots if isinstance(step, Stored) else {}
+    return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from dimmi.bot.bot import Bot
+from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.schema import Webhook
 from dimmi.dialogue.history import was_filled
 from dimmi.dialogue.state import Offer, Result, Said
@@ -139,15 +139,19 @@ def _applied(made: Result, event: Json, call: Call, bot: Bot, webhook: Webhook) 
             return replace(made, aside=True, jump="")
         case "pause":
             return replace(made, handoff=True, jump="")
-        case "user" if (
-            intent := ((event.get("parse_data") or {}).get("intent") or {}).get("name")
-        ) in bot.nodes:
-            return replace(made, jump=intent)
+        case "user" if node := _node_for(event, bot):
+            return replace(made, jump=node)
         case kind if kind not in _WITHOUT_EFFECT:
             log.warning(
                 'The action "%s" returned a "%s" event, which dimmi does not apply.', call.action, kind
             )
     return made
+
+
+def _node_for(event: Json, bot: Bot) -> str | None:
+    """An action may speak for the user, to start what an intent would."""
+    intent = ((event.get("parse_data") or {}).get("intent") or {}).get("name")
+    return next((name for name in bot.children[None] if is_among(intent, bot.nodes[name].intent)), None)
 
 
 def _said(message: Json, bot: Bot) -> Iterator[Said]:
