@@ -4,7 +4,7 @@ SHOP = """\
 encoder: none
 disclose: false
 intents:
-  order: [I want a pizza, "a [large](size) pizza", order a pizza]
+  order: [I want a pizza, a large pizza, order a pizza]
   hours: [when are you open, opening hours]
   yes: [yes, sure]
 entities:

@@ -66,6 +66,25 @@ def test_a_node_that_can_fire_is_not_called_shadowed(found, nodes):
     assert found(*nodes) == []
 
 
+def test_a_node_that_only_a_digression_reaches_is_not_said_never_to_fire(found):
+    after = "  - {name: late, intent: hours, say: B}\n"
+    [(_, _, plain)] = found("- {intent: order, say: A}", end=END + after)
+    [(_, _, with_form)] = found("- {intent: order, ask: {size: Which size}}", end=END + after)
+    assert plain.startswith('node "late" never fires')
+    assert with_form.startswith('node "late" can fire only in a digression')
+
+
+def test_a_jump_gets_round_the_condition_of_a_folder(found):
+    folder = "- {folder: true, when: false, then: [{name: inner, when: slots.size, say: A}]}"
+    assert found(folder, "- {intent: order, jump: inner, at: condition}") == []
+
+
+def test_a_missing_variable_is_reported_once_until_it_is_listed(found):
+    nodes = ["- {when: tier == 'gold', say: A}", "- {when: tier == 'iron', say: '{{ tier }}'}"]
+    assert [problem[:2] for problem in found(*nodes)] == [(8, "unknown-name")]
+    assert found(*nodes, end=END + "variables: {tier: }\n") == []
+
+
 def test_only_the_top_of_a_dead_branch_is_reported(found):
     problems = found(
         "- {name: dead, when: false, then: [{name: child, jump: also_dead}]}",
@@ -128,8 +147,10 @@ def test_a_comment_accepts_a_finding(found):
 
 
 def test_the_exit_status_tells_warnings_from_errors(write_bot, dimmi_cli):
-    doubtful = write_bot(HEAD + "  - {intent: [order, hours], say: A}\n")
-    assert "bot.yml:7: warning: no top-level node" in dimmi_cli("check", doubtful, code=1).stdout
-    assert "no mistakes" in dimmi_cli("check", doubtful, "--ignore", "no-fallback").stdout
+    doubtful = write_bot(HEAD + "  - {intent: [order, hours], say: A}\n" * 24)
+    shown = dimmi_cli("check", doubtful, code=1).stdout
+    assert "bot.yml:7: warning: no top-level node" in shown
+    assert "... and 3 more warnings [shadowed]" in shown
+    assert "no mistakes" in dimmi_cli("check", doubtful, "--ignore=no-fallback", "--ignore=shadowed").stdout
     broken = json.loads(dimmi_cli("check", write_bot(HEAD + "  - jump: nowhere\n"), "--json", code=2).stdout)
     assert [(p["line"], p["level"]) for p in broken["problems"]] == [(8, "error")]

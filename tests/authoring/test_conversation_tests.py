@@ -101,3 +101,15 @@ def test_a_failure_is_shown_as_a_diff_and_written_as_junit(shop, dimmi_cli, tmp_
     assert "\x1b" not in shown
     cases = ElementTree.parse(tmp_path / "junit.xml").findall("testsuite/testcase")
     assert [(case.get("name"), len(case)) for case in cases] == [("passes", 0), ("fails <\ufffd>", 1)]
+
+
+def test_a_watson_table_runs_as_it_is(shop, tmp_path):
+    table = tmp_path / "dialog.tsv"
+    rows = ["User Input\tMatch Output\tIntents Object", 'pizza\t/Which \\w+/\t[{"intent": "order"}]']
+    table.write_text("\n".join([*rows, "NEWCONVERSATION\t\t", 'open\tnever\t[{"intent": "hours"}]']))
+    assert [result.passed for result in dimmi.run_tests(shop(), [table]).results] == [True, False]
+
+
+def test_rasa_test_stories_run_as_imported(data, tmp_path):
+    dimmi.import_bot(data / "bots/rasa/example-formbot", tmp_path / "bot")
+    assert [result.passed for result in dimmi.run_tests(tmp_path / "bot").results] == [True] * 3

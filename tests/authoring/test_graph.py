@@ -62,3 +62,5 @@ def test_the_page_follows_jumps_marks_problems_and_keeps_text_as_text(write_bot,
     assert target.locator("text").all_text_contents() == ["last", "any other message", "<img src=x>"]
     assert 0 < target.locator("rect").bounding_box()["y"] < 800
     assert page.locator("nav .faulty").all_text_contents() == ["hidden"]
+    page.get_by_label("30%").check()
+    assert target.locator("rect").bounding_box()["width"] < 100

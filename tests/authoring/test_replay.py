@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -40,6 +41,22 @@ def test_an_edit_shows_in_the_turns_that_it_changes_and_no_action_runs(shop, tmp
     assert "you> a large pizza\n  replies:\n    - A large one?\n    + Just large?" in shown
     assert "same nodes: 3 of 3" in shown
     assert "same replies: 2 of 3" in shown
+
+
+def test_what_an_action_said_and_that_it_failed_come_from_the_log(shop, tmp_path):
+    folder, database = shop(), tmp_path / "log.db"
+    (folder / "actions.py").write_text(
+        "import dimmi\n"
+        "def bake(call):\n"
+        "    assert call.message.conversation == 'works'\n"
+        "    return dimmi.Result(replies=('The oven is off.',), jump='fallback')\n"
+    )
+    with dimmi.Runtime([folder], database) as runtime:
+        for conversation, text in product(("works", "fails"), ("a large pizza", "Order it")):
+            runtime.send("shop", dimmi.Message(conversation=conversation, text=text))
+    failed, worked = (each.turns[1] for each in read_logs([database]).conversations)
+    assert (failed.outcome, worked.nodes) == ("error", ("ordered", "fallback"))
+    assert dimmi.replay(shop(), database, nlu="logged").same == {"nodes": 4, "outcome": 4, "replies": 4}
 
 
 def test_a_watson_turn_runs_from_its_logged_place_and_variables(shop, tmp_path):

@@ -1,8 +1,11 @@
 """Turn what a log says of a turn into the state and the message that the engine takes."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
 
 from dimmi.authoring.rehearsal import Cue
 from dimmi.bot.bot import Bot
@@ -93,8 +96,9 @@ def _results(turn: Turn) -> dict[str, list[Returned]]:
     results: dict[str, list[Returned]] = {}
     for action in turn.actions:
         if action.variables is not None:
-            result = RESULT.validate_python({**(action.effects or {}), "variables": action.variables})
-            results.setdefault(action.name, []).append(result)
+            with suppress(ValidationError):  # Another program's log may mean something else by `effects`.
+                result = RESULT.validate_python({**(action.effects or {}), "variables": action.variables})
+                results.setdefault(action.name, []).append(result)
         elif turn.version:  # dimmi's own log lacks only the results of actions that failed.
             results.setdefault(action.name, []).append(None)
     return results

@@ -151,7 +151,7 @@ def _cue(bot: Bot, script: Script, step: Step, state: State, now: datetime, seed
         conversation="test",
         text=text,
         button=next(labelled, step.button),
-        location=step.location and Location(**step.location.model_dump()),
+        location=Location(**step.location.model_dump()) if step.location else None,
         language=script.language,
         time_zone=script.time_zone,
         variables=step.variables or None,

@@ -24,17 +24,24 @@ MODELINE = "# yaml-language-server: $schema="
 
 _KEY, _TEXT = "x-key", "probe"
 _LIST = {"type": "array"}
+_BY_LANGUAGE = {
+    "type": "object",
+    "minProperties": 1,
+    "patternProperties": {r"^[a-z]{2,3}([-_]\w{2,8})?$": {}},
+    "additionalProperties": False,
+}
 _PROBES = (
-    (_TEXT, {"type": ["string", "number", "boolean", "null"]}),
+    (_TEXT, {"type": ["string", "number", "boolean"]}),
     ([_TEXT], _LIST),
-    ({"en": _TEXT}, {"type": "object", "propertyNames": {"pattern": r"^[a-z]{2,3}([-_]\w{2,8})?$"}}),
+    ({"en": _TEXT}, _BY_LANGUAGE),
 )
 """Values that may be short for something, each with the schema of its kind."""
 
 
 def json_schema(kind: Kind = "bot") -> dict[str, Any]:
     """What a `bot.yml`, or a file of conversation tests, may say."""
-    schema = {"bot": BotFile, "tests": ScriptFile}[kind].model_json_schema(schema_generator=_AsWritten)
+    model = ScriptFile if kind == "tests" else BotFile
+    schema = model.model_json_schema(schema_generator=_AsWritten)
     schema = json.loads(json.dumps(schema), object_hook=_pointed)
     return {"$schema": _AsWritten.schema_dialect, **schema, "title": f"dimmi {kind}"}
 
@@ -85,12 +92,16 @@ class _AsWritten(GenerateJsonSchema):
             "anyOf": [{"type": "boolean"}, {"pattern": "^([Yy]es|[Nn]o|[Oo]n|[Oo]ff)$", "type": "string"}]
         }
 
+    def datetime_schema(self, schema: core_schema.DatetimeSchema) -> JsonSchemaValue:
+        # The format "date-time" would demand seconds and a zone.
+        return {"type": "string", "pattern": r"^\d{4}-\d\d-\d\d"}
+
     def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchemaValue:
         values = schema.get("values_schema")
         return {"type": "object", "additionalProperties": self.generate_inner(values) if values else True}
 
     def model_fields_schema(self, schema: core_schema.ModelFieldsSchema) -> JsonSchemaValue:
-        described = super().model_fields_schema(schema) | {"additionalProperties": False}
+        described: JsonSchemaValue = {**super().model_fields_schema(schema), "additionalProperties": False}
         for key, field in described["properties"].items():
             if key not in described.get("required", ()):
                 # A key with nothing after it is as if it were absent.
@@ -119,14 +130,13 @@ class _AsWritten(GenerateJsonSchema):
                 case [only] if only == probe:
                     # One item in place of the list. An item that is itself a list would recur without end.
                     item = full.get("items", {})
-                    forms += [
-                        each for each in item.get("anyOf", [item]) if _LIST not in each.get("allOf", ())
-                    ]
+                    forms += [each for each in item.get("anyOf", [item]) if each.get("if") != _LIST]
                 case dict(made) if made != probe and probe in made.values():
-                    forms.append({"allOf": [_part(full, next(iter(made))), shape]})
+                    # With `allOf`, editors take the part for the best match and stop completing keys.
+                    forms.append({**shape, "if": shape, "then": _part(full, next(iter(made)))})
                 case dict(made) if _TEXT in made:
                     forms += [text, {"type": "array", "items": text}]
-        if len(forms) > 1 and _tried(expand, None) in ((), {}):
+        if len(forms) > 1 and _tried(expand, None) is not None:
             forms.append({"type": "null"})
         if _tried(expand, False) == ():
             forms.append({"type": "boolean"})

@@ -48,12 +48,13 @@ def print_tests(run: TestRun, every_missed: bool) -> None:
 
 def print_replay(replay: Replay, limit: int) -> None:
     """Turns that change in the same way are shown once, the commonest first."""
-    kinds: dict[str, list[Change]] = {}
+    kinds: dict[tuple[str, ...], list[Change]] = {}
     for change in replay.changes:
         route = [each for each in change.differences if each.what != "replies"] or change.differences
-        kinds.setdefault(repr(route), []).append(change)
+        edits = tuple(line for each in route for line in each.lines() if not line.startswith("    "))
+        kinds.setdefault(edits, []).append(change)
     for changes in sorted(kinds.values(), key=len, reverse=True)[:limit]:
-        first, others = changes[0], dict.fromkeys(shortened(change.text, 40) for change in changes[1:])
+        first, others = changes[0], dict.fromkeys(f'"{shortened(change.text, 40)}"' for change in changes[1:])
         lines = [f"you> {shortened(first.text, 300)}", *([f"also: {some(list(others))}"] if others else [])]
         lines += (shortened(line, 300) for each in first.differences for line in each.lines())
         lines += (f"note: {cause}" for cause in first.causes)
@@ -62,16 +63,15 @@ def print_replay(replay: Replay, limit: int) -> None:
         )
     if len(kinds) > limit:
         print(f"... and {len(kinds) - limit:,} more kinds of change. --limit or --json shows them.\n")
+    nlu = "the logged intents" if replay.nlu == "logged" else "the bot's own model"
     print(
-        f"Replayed {counted(replay.turns, 'turn')} of {counted(replay.conversations, 'conversation')} with "
-        f"{'the logged intents' if replay.nlu == 'logged' else 'the bot’s own model'}. "
-        f"{len(replay.changes):,} changed{' (- logged, + now)' if replay.changes else ''}; "
-        f"{replay.fallbacks:,} are not understood."
+        f"Replayed {counted(replay.turns, 'turn')} of {counted(replay.conversations, 'conversation')} with {nlu}.\n"
+        f"Changed: {len(replay.changes):,}{' (- logged, + now)' if replay.changes else ''}. "
+        f"Fallbacks now: {replay.fallbacks:,}."
     )
     for aspect, count in replay.compared.items():
-        print(
-            f"  same {aspect}: {replay.same[aspect]:,} of {count:,} ({percent(replay.same[aspect] / count)})"
-        )
+        same, only = replay.same[aspect], " where the log says" if count < replay.turns else ""
+        print(f"  same {aspect}: {same:,} of {count:,} ({percent(same / count)}){only}")
 
 
 def _print_block(title: str, lines: Iterable[str]) -> None:
