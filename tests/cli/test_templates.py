@@ -44,6 +44,7 @@ CONVERSATIONS = [
         ("two", "2 large pepperoni for 24 euros"),
         ("no, three", "3 large pepperoni for 36 euros"),
         ("yes", "Where shall we bring it?"),
+        ("when do you close?", "23:00. Where shall we bring it?"),
         ("12 High Street", "at 12 High Street"),
     ),
     (
@@ -52,6 +53,7 @@ CONVERSATIONS = [
         ("checking", "Move 30 euros from checking to savings?"),
         ("yes", "holds 5330 euros"),
         ("how much is in checking", "holds 1210 euros"),
+        ("I published a book", "cannot help with that"),
     ),
     ("library", ("how do I extend a loan", "renew a loan"), ("???", "do not know that one")),
 ]

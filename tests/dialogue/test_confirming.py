@@ -94,11 +94,14 @@ def test_only_the_next_message_corrects_a_complete_form(order):
     assert talk("no, three", **THREE) == ["Pardon?"]
 
 
-@pytest.mark.parametrize(("answer", "calls"), [("yes", [{}, {"count": 2}]), ("no", [{}])])
-def test_an_action_runs_again_for_a_correction_only_after_a_yes(order, answer, calls):
+@pytest.mark.parametrize(
+    ("answer", "reply", "calls"),
+    [("yes", "5 for Ada.", [{}, {"count": 2}]), ("no", "All right, I have changed nothing.", [{}])],
+)
+def test_an_action_runs_again_for_a_correction_only_after_a_yes(order, answer, reply, calls):
     talk = order("do: reserve", reserve={})
     assert talk("no, three", **THREE) == ["I have already gone ahead with 2. Shall I do it again with 3?"]
-    talk(answer)
+    assert talk(answer) == [reply]
     assert [call.corrected for call in talk.calls] == calls
 
 

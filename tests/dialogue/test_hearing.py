@@ -49,3 +49,35 @@ def test_a_long_message_may_answer_in_its_first_words(talk_to, text, whole, conf
     talk = talk_to("dialog: [{intent: help, say: Is it on, then: [{intent: yes}]}]")
     talk("help", "help")
     assert hear(talk.bot, talk.state, text, parse).intent == intent
+
+
+def test_a_sentence_that_fits_two_intents_asks_which_was_meant(write_bot):
+    bot = write_bot("""
+        intents:
+          phone: [pay my phone bill, settle the mobile bill, a bill is due]
+          gas: [pay my gas bill, settle the gas bill, a bill is due]
+        dialog: [{intent: phone}, {intent: gas}]
+    """)
+    with dimmi.Runtime([bot]) as runtime:
+        for text in ("pay my bill", "a bill is due"):
+            reply = runtime.send("bot", dimmi.Message(conversation=text, text=text)).turn.replies[-1]
+            labels = {button.label for button in reply.buttons}
+            assert labels == {"Pay my phone bill", "Pay my gas bill", "None of these"}
+
+
+def test_an_italian_form_takes_a_bare_hour_and_no_hour_from_a_question(write_bot):
+    bot = write_bot("""
+        language: it
+        encoder: none
+        intents:
+          prenota: [vorrei prenotare, un tavolo per favore]
+          orari: [a che ora aprite, quando chiudete]
+        dialog:
+          - intent: prenota
+            ask: {ora: {type: time, prompt: "Quando?"}, persone: {type: number, prompt: "Quanti?"}}
+          - {intent: orari, say: Alle 19.}
+    """)
+    with dimmi.Runtime([bot]) as runtime:
+        texts = ("vorrei prenotare", "a che ora aprite?", "8")
+        answers = [runtime.send("bot", dimmi.Message(conversation="c", text=text)) for text in texts]
+    assert [answer.variables for answer in answers] == [{}, {}, {"ora": "08:00"}]

@@ -102,10 +102,20 @@ def test_close_intents_are_offered_and_the_choice_gets_the_first_messages_words(
     assert talk("book") == ["People?"]
 
 
-def test_none_of_the_close_intents_is_a_fallback(talk_to):
+@pytest.mark.parametrize(
+    ("text", "reply"), [("the first one", "Nine to five."), ("2", "People?"), ("the book one", "People?")]
+)
+def test_a_close_intent_may_be_chosen_by_its_place_or_its_words(talk_to, text, reply):
     talk = talk_to(DESK)
     talk("for 4", "hours", **CLOSE)
-    assert talk("None of these") == ["Could you say it another way?"]
+    assert talk(text) == [reply]
+
+
+@pytest.mark.parametrize("text", ["None of these", "neither"])
+def test_none_of_the_close_intents_is_a_fallback(talk_to, text):
+    talk = talk_to(DESK)
+    talk("for 4", "hours", **CLOSE)
+    assert talk(text) == ["Could you say it another way?"]
     assert talk.turn.outcome == "fallback"
 
 

@@ -307,6 +307,7 @@ class Wording(Part):
     invalid: Sayings | None = None
     change: Sayings | None = None
     redo: Sayings | None = None
+    kept: Sayings | None = None
     clarify: Sayings | None = None
     rephrase: Sayings | None = None
     restarted: Sayings | None = None

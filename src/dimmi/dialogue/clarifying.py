@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dimmi.dialogue import choosing, speech
-from dimmi.dialogue.state import Offer
+from dimmi.dialogue.state import NEITHER, Offer
 from dimmi.dialogue.walk import Walk
 from dimmi.nlu.data import Ranked
 from dimmi.nlu.markup import read_markup
@@ -15,7 +15,6 @@ IN_SCOPE = 0.6
 """What the close intents must have together. With less, the message is more likely about something else."""
 HOPELESS = 0.02
 MAX_CHOICES = 3
-NEITHER = "(neither)"
 
 
 def clarify(walk: Walk) -> bool:

@@ -1,35 +1,18 @@
-"""A form: take answers, ask for the rest, confirm, correct and cancel.
-
-The functions that take a message give a `Move`: what the engine does next.
-"""
+"""What a message means to a form: an answer, a correction, a yes, a wish to stop, or another request."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from dimmi.bot.schema import FREE_TEXT, RESERVED, Question
+from dimmi.bot.schema import FREE_TEXT, Question
 from dimmi.dialogue import answers, choosing, phrases, speech
+from dimmi.dialogue.asking import Move, Released, ask_again, cancel, complete, proceed, skipping, take
 from dimmi.dialogue.cases import first_case, run_case
-from dimmi.dialogue.state import Form, Offer, Paused
+from dimmi.dialogue.state import Form, Paused
 from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 from dimmi.nlu.data import SURE
 from dimmi.nlu.phrases import cancels
 from dimmi.nlu.words import key_of, name_as_words
-
-
-@dataclass(frozen=True, slots=True)
-class Complete:
-    """The node has its answers, and goes on."""
-
-
-@dataclass(frozen=True, slots=True)
-class Released:
-    """The form has given up, and the message is a new one."""
-
-    node: str
-
-
-Move = Flow | Complete | Released
 
 
 def start(walk: Walk, name: str) -> Move:
@@ -44,11 +27,11 @@ def start(walk: Walk, name: str) -> Move:
     for slot in () if paused else walk.spent & before.keys():
         del walk.variables[slot]
     carried = {slot: value for slot, value in walk.heard.carried.items() if slot in node.ask}
-    flow = _take(walk, {} if walk.message_used else {**carried, **_answers(walk, form)}) or Flow()
+    flow = take(walk, {} if walk.message_used else {**carried, **_answers(walk, form)}) or Flow()
     empty = all(walk.variables.get(slot) is None for slot in node.ask)
     if empty and not flow.leaves and speech.say(walk, node.intro):
         flow = replace(flow, next=flow.next or "wait")
-    return _proceed(walk, flow)
+    return proceed(walk, flow)
 
 
 def hear(walk: Walk, form: Form) -> Move:
@@ -64,7 +47,7 @@ def hear(walk: Walk, form: Form) -> Move:
             found[form.asking] = _as_answer(node.ask[form.asking], pressed.value)
     elif _cancels(walk, kind) and not (kind and form.asking in found):
         walk.enter(form.node)
-        return _proceed(walk, Flow(next="cancel"), announce=True)
+        return proceed(walk, Flow(next="cancel"), announce=True)
     elif mended := _correction(walk, form):
         found = mended
     elif form.asking not in found and (move := amend(walk)):
@@ -95,18 +78,7 @@ def amend(walk: Walk) -> Move | None:
         choosing.pause(walk, Paused(walk.form.node, walk.form))
     walk.at, walk.form = None, replace(done, before={slot: walk.variables.get(slot) for slot in slots})
     walk.enter(done.node)
-    return _proceed(walk, _take(walk, mended) or Flow())
-
-
-def ask_again(walk: Walk, form: Form) -> Move:
-    walk.form = form
-    walk.enter(form.node)
-    return _proceed(walk, Flow())
-
-
-def cancel(walk: Walk, form: Form) -> None:
-    walk.restore({slot: form.before.get(slot) for slot in form.answered})
-    walk.close(form)
+    return proceed(walk, take(walk, mended) or Flow())
 
 
 def _answers(walk: Walk, form: Form) -> dict[str, Any]:
@@ -147,13 +119,13 @@ def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
     node = walk.bot.nodes[form.node]
     walk.enter(form.node)
     walk.form = replace(form, misses=0, digressions=0)
-    flow = _take(walk, found)
+    flow = take(walk, found)
     if not (flow and flow.leaves) and (handler := first_case(walk, node.handlers)):
         handled = run_case(walk, handler)
-        flow = _skipping(walk, form.asking, handled if handled != Flow() else flow or handled)
+        flow = skipping(walk, form.asking, handled if handled != Flow() else flow or handled)
     if flow is not None:
         walk.renewed.update(walk.contexts)
-        return _proceed(walk, flow)
+        return proceed(walk, flow)
     walk.fired.pop()
     walk.message_used = False
     del walk.changes_at[form.node]
@@ -168,111 +140,7 @@ def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
     question = node.ask[form.asking] if form.stage == "asking" else Question()
     if not (missed := first_case(walk, question.missed)) and not question.retry and walk.repairs("let_go"):
         speech.say_wording(walk, "not_understood")
-    return _proceed(walk, _skipping(walk, form.asking, run_case(walk, missed)))
-
-
-def _take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
-    """Give each question its answer, in order. None if the message has no answer."""
-    assert walk.form is not None
-    flow, walk.message_used = None, True
-    for slot, question in walk.bot.nodes[walk.form.node].ask.items():
-        if not walk.form or not (slot in found or question.accept) or not walk.holds(question.when):
-            continue
-        if slot not in found and not walk.holds(question.accept):
-            continue
-        value = (
-            found[slot]
-            if slot in found
-            else walk.value("{{ text }}" if question.value is None else question.value)
-        )
-        walk.previous, form = walk.variables.get(slot), walk.form
-        walk.assign({slot: value})
-        walk.form = replace(form, answered=(*(each for each in form.answered if each != slot), slot))
-        if walk.holds(question.valid):
-            own = _skipping(walk, slot, run_case(walk, first_case(walk, question.found)))
-        else:
-            own = Flow(next="ask_again")
-            speech.say(walk, question.invalid or speech.wording(walk, "invalid"))
-        if own.next == "ask_again":
-            walk.assign({slot: None})
-        if own.leaves or own.next in ("finish", "cancel"):
-            return own
-        flow = own if own.next == "wait" else flow or Flow()
-    return flow
-
-
-def _skipping(walk: Walk, slot: str, flow: Flow) -> Flow:
-    if flow.next == "skip" and walk.form:
-        walk.form = replace(walk.form, skipped=(*walk.form.skipped, slot))
-    return flow
-
-
-def _proceed(walk: Walk, flow: Flow, announce: bool = False) -> Move:
-    """Ask for the first missing answer or, with all in hand, confirm them and go on."""
-    if not (form := walk.form):  # A case has restarted the conversation.
-        return flow
-    if flow.next == "cancel":
-        cancel(walk, form)
-        if announce:
-            speech.say_wording(walk, "cancelled")
-        return replace(flow, next=None)
-    if flow.leaves:
-        walk.close(form)
-        return flow
-    node, missing = walk.bot.nodes[form.node], _missing(walk, form)
-    if flow.next == "finish":
-        return _complete(walk, replace(form, skipped=(*form.skipped, *missing)))
-    if missing:
-        walk.form, question = replace(form, asking=missing[0], stage="asking"), node.ask[missing[0]]
-        if flow.next != "wait":
-            retry = form.misses and form.asking == missing[0] and question.retry
-            walk.offers = []
-            speech.say(walk, retry or question.prompt, question.buttons)
-    elif node.confirm or form.acted:
-        walk.form = replace(form, asking=form.asking or next(iter(node.ask)), stage="confirming")
-        if form.acted and form.answered:
-            walk.previous = form.before.get(form.answered[-1])
-        speech.say(walk, speech.wording(walk, "redo") if form.acted else node.confirm)
-        labels = {
-            word: walk.render(speech.translated(walk, speech.wording(walk, word))) for word in ("yes", "no")
-        }
-        speech.offer(walk, [Offer(label, word) for word, label in labels.items()])
-    else:
-        return _complete(walk, form)
-    return Flow()
-
-
-def _missing(walk: Walk, form: Form) -> list[str]:
-    missing: list[str] = []
-    for slot, question in walk.bot.nodes[form.node].ask.items():
-        if walk.variables.get(slot) is not None or slot in form.skipped or not walk.holds(question.when):
-            continue
-        # A default may rest on the answers before it, so it waits for them.
-        if not missing and (default := _default(walk, form, slot)) not in (None, ""):
-            walk.assign({slot: default})
-        elif question.required:
-            missing.append(slot)
-    return missing
-
-
-def _default(walk: Walk, form: Form, slot: str) -> Any:
-    """It may read the question's own answer from the last run."""
-    if (written := walk.bot.nodes[form.node].ask[slot].default) is None:
-        return None
-    earlier = {slot: form.before.get(slot)}
-    with walk.scope.showing({"variables": walk.variables | earlier} | ({} if slot in RESERVED else earlier)):
-        return walk.value(written)
-
-
-def _complete(walk: Walk, form: Form) -> Move:
-    walk.variables |= {slot: None for slot in walk.bot.nodes[form.node].ask if slot not in walk.variables}
-    if form.acted:
-        walk.corrected = {slot: old for slot, old in form.before.items() if old != walk.variables.get(slot)}
-    walk.close(form)
-    walk.completed = Form(
-        form.node, answered=form.answered, skipped=form.skipped, before=dict(walk.variables)
-    )
-    return Complete()
+    return proceed(walk, skipping(walk, form.asking, run_case(walk, missed)))
 
 
 def _hear_confirmation(walk: Walk, form: Form) -> Move:
@@ -288,10 +156,10 @@ def _hear_confirmation(walk: Walk, form: Form) -> Move:
         return Flow(other)
     if yes and form.stage == "confirming":
         walk.enter(form.node)
-        return _complete(walk, form)
+        return complete(walk, form)
     if _cancels(walk) or (no and (form.acted or form.stage == "changing")):
         walk.enter(form.node)
-        return _proceed(walk, Flow(next="cancel"), announce=True)
+        return proceed(walk, Flow(next="cancel"), announce=True)
     if no:
         walk.enter(form.node)
         walk.form = replace(form, stage="changing", misses=0)

@@ -40,6 +40,10 @@ _PHRASES = {
     "give_up": r"(?:cancel|stop|forget|drop|annulla(?:re)?) (?:the|my|this|that|il|la|quest[oa]) \w+(?: \w+)?"
     r"|annulla(?:re)? l'\w+|i (?:do ?n[o']?t|no longer) (?:want|need) (?:[\w ]{1,30} any ?more|it|this|to continue)"
     r"|non (?:lo |la )?(?:voglio|mi serve|mi interessa) piu(?: \w+){0,3}|exit|esci|abbrechen|annuler|cancelar",
+    "first": "(?:the |il |la )?(?:1|1st|first|former|prim[oa])(?: one)?",
+    "second": "(?:the |il |la )?(?:2|2nd|second|latter|second[oa])(?: one)?",
+    "third": "(?:the |il |la )?(?:3|3rd|third|terz[oa])(?: one)?",
+    "neither": "no|(?:neither|none)(?: one| of (?:them|these|those))?|nessun[oa](?: de\\w+ due)?",
     "nothing": "nothing(?: at all)?|leave it(?: as it is)?|niente|nulla",
     "yes": r"(?:(?:yes|yeah|yep|y|sure|ok|okay|right|correct|exactly|fine|perfect|good|confirm(?:ed)?|go ahead|do it"
     r"|(?:that|it)(?:'s| is)(?: right| correct| fine)?|(?:sounds|looks|all) good|si|certo|esatto|giusto"

@@ -1,7 +1,7 @@
 """What the engine does about the conversation itself: disclose, repeat, start over, escalate."""
 
 from dimmi.dialogue import phrases, speech
-from dimmi.dialogue.clarifying import NEITHER
+from dimmi.dialogue.state import NEITHER
 from dimmi.dialogue.walk import MAX_MISSES, Walk
 
 

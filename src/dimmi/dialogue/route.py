@@ -2,7 +2,7 @@
 
 from dimmi.bot.bot import is_among
 from dimmi.bot.schema import Filling, Node
-from dimmi.dialogue import choosing, forms, repair, speech
+from dimmi.dialogue import asking, choosing, forms, repair, speech
 from dimmi.dialogue.cases import run_case, say_again
 from dimmi.dialogue.clarifying import clarify
 from dimmi.dialogue.scope import values_of
@@ -16,7 +16,7 @@ def respond(walk: Walk) -> None:
         repair.hold(walk)
     if taking_over := repair.escalate(walk):
         if walk.form:
-            forms.cancel(walk, walk.form)
+            asking.cancel(walk, walk.form)
         walk.at = None
         walk.forget_paused()
         _go(walk, taking_over)
@@ -78,7 +78,7 @@ def _fire(walk: Walk, name: str) -> str | None:
         walk.outcome = "fallback"
     if node.record:
         walk.note("action", node.record)
-    return _moved(walk, forms.start(walk, name) if node.ask else forms.Complete())
+    return _moved(walk, forms.start(walk, name) if node.ask else asking.Complete())
 
 
 def _go_back(walk: Walk) -> str | None:
@@ -87,19 +87,19 @@ def _go_back(walk: Walk) -> str | None:
         return None
     paused, walk.returning = walk.paused.pop(), True
     if paused.form:
-        return _moved(walk, forms.ask_again(walk, paused.form))
+        return _moved(walk, asking.ask_again(walk, paused.form))
     say_again(walk, walk.enter(paused.node))
     walk.at = paused.node
     return None
 
 
-def _moved(walk: Walk, move: forms.Move) -> str | None:
+def _moved(walk: Walk, move: asking.Move) -> str | None:
     """The next node to fire in this turn, if any."""
-    if isinstance(move, forms.Released):
+    if isinstance(move, asking.Released):
         # A failed answer has the form's own intent, which would start the form again.
         own = walk.bot.top_of(move.node)
         return _or_apology(walk, choosing.top_level(walk, lambda name: name != own))
-    if isinstance(move, forms.Complete):
+    if isinstance(move, asking.Complete):
         return _act(walk, walk.fired[-1])
     name, looked = choosing.follow(walk, move)
     return name or (_dead_end(walk) if looked else None)
@@ -112,7 +112,7 @@ def _act(walk: Walk, name: str) -> str | None:
         speech.say_wording(walk, "not_understood")
     flow = run_case(walk, node)
     if flow.next == "cancel" and walk.paused and (form := walk.paused.pop().form):
-        forms.cancel(walk, form)
+        asking.cancel(walk, form)
     if flow.leaves:
         return _moved(walk, Flow(flow.jump, flow.at))
     if not node.wait:

@@ -1,6 +1,6 @@
 """What the engine takes and gives: a message, a conversation's state, a turn that is finished or waiting."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
@@ -8,10 +8,15 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field,
 
 from dimmi.bot.expressions import as_data
 from dimmi.bot.fields import Name, time_zone_name
+from dimmi.dialogue import phrases
 from dimmi.dialogue.history import Event
 from dimmi.nlu.data import MAX_TEXT, Context, Understanding
 from dimmi.nlu.languages import Language
+from dimmi.nlu.words import key_of
 from dimmi.turn import Acted, Outcome, Reply
+
+NEITHER = "(neither)"
+"""The value of the last button under "Which did you mean?"."""
 
 # PostgreSQL cannot store the character NUL.
 Id = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$", coerce_numbers_to_str=True)]
@@ -127,7 +132,10 @@ class State:
         if message.button is not None:
             return next((offer for offer in self.offers if offer.value == message.button), None)
         typed = (message.text or "").strip().casefold()
-        return next((offer for offer in self.offers if offer.label.casefold() == typed), None)
+        named = [offer for offer in self.offers if offer.label.casefold() == typed]
+        if self.offers and self.offers[-1].value == NEITHER:
+            named += _meant(self.offers, typed)
+        return next(iter(named), None)
 
     def words(self, message: Message) -> str:
         """The text of a message. A button that is no longer offered is only its words."""
@@ -135,6 +143,17 @@ class State:
         if offer and (offer.text or message.button is not None):
             return (offer.text or offer.label)[:MAX_TEXT]
         return message.text or message.button or ""
+
+
+def _meant(offers: Sequence[Offer], text: str) -> list[Offer]:
+    """An answer to "Which did you mean?" may give a choice's place, or words that only its label has."""
+    *choices, neither = offers
+    places = (*zip(choices, ("first", "second", "third"), strict=False), (neither, "neither"))
+    words = set(key_of(text).split()) - {"the", "one"}
+    worded = [offer for offer in choices if words <= set(key_of(offer.label).split())]
+    return [offer for offer, place in places if phrases.says(place, text)] or (
+        worded if len(worded) == 1 else []
+    )
 
 
 @dataclass(frozen=True, slots=True)

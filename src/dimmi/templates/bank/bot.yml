@@ -52,6 +52,13 @@ intents:
     not now
     do not do that
 
+# Hesitation must not pass for a yes.
+out_of_scope: |
+  hmm
+  let me think
+  I am not sure
+  maybe
+
 entities:
   account:
     checking: [current account, current]
