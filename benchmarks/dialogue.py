@@ -1,4 +1,4 @@
-"""Time a turn of the engine over 10 and 5,000 sibling nodes, and the loading of a bot that large.
+"""The CPU time of a turn over 10 and 5,000 sibling nodes, and of loading a bot that large.
 
 python benchmarks/dialogue.py
 """
@@ -34,11 +34,11 @@ CONDITIONS = {
 """The last is of the kind that no index can look up."""
 LOAD = """
 import sys, time
-began = time.perf_counter()
+began = time.process_time()
 from dimmi import read_bot
-imported = time.perf_counter()
+imported = time.process_time()
 read_bot(sys.argv[1])
-print(time.perf_counter() - imported, time.perf_counter() - began)
+print(time.process_time() - imported, time.process_time() - began)
 """
 
 
