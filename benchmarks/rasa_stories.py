@@ -42,15 +42,16 @@ CONVERSATIONS = {  # Model-written: each message, and words that its answer must
         [("am I chatting with a machine?", "I am a bot")],
     ],
     "example-formbot": [
+        [("I need a place to eat", "What cuisine?")],
         [
             ("hello!", "restaurant search assistant"),
-            ("I need a place to eat", "What cuisine?"),
+            ("I want to find a restaurant", "What cuisine?"),
             ("italian would be nice", "How many people?"),
             ("how is the weather there?", "chitchat How many people?"),
             ("there are four of us", "sit outside?"),
             ("yes please", "additional preferences"),
             ("a quiet corner", "your feedback"),
-            ("zorbly", "italian - num_people: 4 - outdoor_seating: True - preferences: a quiet corner"),
+            ("zorbly", "italian - num_people: 4 - outdoor_seating: true - preferences: a quiet corner"),
             ("thank you so much", "You are welcome"),
         ],
         [
@@ -59,7 +60,7 @@ CONVERSATIONS = {  # Model-written: each message, and words that its answer must
             ("yes", "sit outside?"),
             ("no", "additional preferences"),
             ("nope", "your feedback"),
-            ("it was great", "mexican - num_people: 2 - outdoor_seating: False - preferences: no additional"),
+            ("it was great", "mexican - num_people: 2 - outdoor_seating: false - preferences: no additional"),
         ],
         [
             ("find me a restaurant", "What cuisine?"),

@@ -26,14 +26,29 @@ class Entity(Record):
     entity: str
     value: Any = None
     role: str | None = None
+    group: str | None = None
     start: int = 0
     end: int = 0
+
+
+class Selection(Record):
+    key: str | None = Field(None, validation_alias=AliasPath("response", "intent_response_key"))
 
 
 class Parse(Record):
     intent: Intent = Intent()
     intent_ranking: tuple[Intent, ...] = ()
     entities: tuple[Entity, ...] = ()
+    response_selector: dict[str, Selection | list[str]] = Field(default_factory=dict)
+
+    @property
+    def full_intent(self) -> str | None:
+        """`faq/hours` for the retrieval intent `faq`."""
+        name = self.intent.name
+        chosen = self.response_selector.get(name or "") or self.response_selector.get("default")
+        if isinstance(chosen, Selection) and (chosen.key or "").startswith(f"{name}/"):
+            return chosen.key
+        return None if name == NO_INTENT else name
 
 
 class Choice(Record):
@@ -99,14 +114,15 @@ def _sessions(bot: str, sender: str, events: Sequence[Event], whole: bool) -> It
 def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
     parsed, text = event.parse_data, event.text
     entities = tuple(Slot(e.start, e.end, e.entity, e.value, e.entity) for e in parsed.entities)
-    slots = tuple(replace(s, slot=e.role or e.entity) for s, e in zip(entities, parsed.entities, strict=True))
+    names = ("_".join(filter(None, (e.entity, e.role, e.group))) for e in parsed.entities)  # As imported.
+    slots = tuple(replace(slot, slot=name) for slot, name in zip(entities, names, strict=True))
     if text.startswith("/") and parsed.intent.confidence:
         # "/affirm" is what a button sent. The user's words are its label, if there were any.
         text = next((b.label for reply in asked for b in reply.buttons if b.value == text), "")
     return replace(
         turn,
         text=text,
-        intent=None if parsed.intent.name == NO_INTENT else parsed.intent.name,
+        intent=parsed.full_intent,
         confidence=parsed.intent.confidence,
         ranking=tuple(
             (i.name, i.confidence) for i in parsed.intent_ranking if i.name and i.name != NO_INTENT
@@ -121,7 +137,13 @@ def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
 def _extended(turn: Turn, event: Event) -> Turn:
     if event.event == "bot" and event.text:
         buttons = tuple(Button(choice.title, str(choice.payload)) for choice in event.buttons or ())
-        return replace(turn, replies=(*turn.replies, Reply(event.text, buttons)))
+        turn = replace(turn, replies=(*turn.replies, Reply(event.text, buttons)))
+        if turn.actions and not turn.actions[-1].name.startswith("utter_"):
+            # A replay has no action server, so it takes a custom action's words from here.
+            *earlier, last = turn.actions
+            said = [*(last.effects or {}).get("replies", ()), turn.replies[-1].to_json()]
+            return replace(turn, actions=(*earlier, replace(last, effects={"replies": said})))
+        return turn
     if event.event == "action" and event.name and event.name not in BOOKKEEPING:
         failed = event.name == "action_default_fallback"
         outcome = "fallback" if failed else turn.outcome

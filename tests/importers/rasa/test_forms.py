@@ -76,7 +76,7 @@ def test_a_form_asks_for_each_slot_and_submits(trip):
         trip.send("deny"),
         trip.send(None, "{{ 7 }}"),
     ]
-    assert replies == ["Where", "Pets", "Notes", "Rome/False/{{ 7 }}"]
+    assert replies == ["Where", "Pets", "Notes", "Rome/false/{{ 7 }}"]
     assert trip.send("deny") == "pity"
     assert trip.losses == []
     assert [problem for problem in dimmi.check(trip.folder).problems if problem.level != "note"] == []
@@ -142,3 +142,32 @@ def test_slots_keep_their_names_lists_and_initial_values(project):
     )
     assert bot.send("buy", "hey", fruit=["fig", "plum"], **{"amount-of-money": 5}) == "5 007 hey {as is}"
     assert bot.state.variables["text_"] == ["fig", "plum"]
+
+
+def test_a_validated_form_works_in_a_test_that_gives_no_results(project):
+    bot = project(f"{RASA_3}actions: [validate_trip_form]{RESPONSES}", RULES, rules="joke HAHA")
+    assert [bot.talk("book joke"), bot.send("inform", city="Rome")] == ["haha, Where", "Pets"]
+
+
+def test_stories_branch_on_the_question_and_replay_as_tests(project):
+    stories = "stories:" + "".join(
+        f"""
+        - story: why {slot}
+          steps:
+          - intent: book
+          - action: trip_form
+          - active_loop: trip_form
+          - slot_was_set: [requested_slot: {slot}]
+          - intent: why
+          - action: utter_why_{slot}
+          - action: trip_form"""
+        for slot in ("city", "pets")
+    )
+    asked = (
+        "slots:\n      requested_slot: {type: categorical, values: [city, pets], mappings: [type: custom]}"
+    )
+    files = {"data/why.yml": stories, "tests/test_why.yml": stories}
+    bot = project(RASA_3.replace("slots:", asked, 1) + RESPONSES, RULES, files=files)
+    assert bot.talk("book why") == "why_city, Where"
+    assert [bot.send("inform", city="Rome"), bot.send("why")] == ["Pets", "why_pets, Pets"]
+    assert [result.passed for result in dimmi.run_tests(bot.folder).results] == [True, True]

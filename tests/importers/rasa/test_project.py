@@ -80,6 +80,40 @@ def test_a_retrieval_intent_says_its_own_response(project):
     assert (bot.send("faq/place"), bot.send("faq/hours"), bot.losses) == ("In Turin", "At nine", [])
 
 
+def test_a_tracker_of_the_original_replays_unchanged(project, tmp_path):
+    bot = project(
+        """
+        actions: [action_price]
+        slots: {end: {type: any, mappings: [{type: from_entity, entity: city, role: to}]}}
+        responses: {utter_faq/hours: [text: At nine], utter_off: [text: "Off to {end}"]}
+        """,
+        """
+        nlu: [{intent: faq/hours, examples: [when]}]
+        rules: [{rule: a, steps: [intent: fly, action: action_price, action: utter_off]}]
+        """,
+        rules="faq FAQ",
+    )
+    selector = {"all_retrieval_intents": ["faq"], "faq": {"response": {"intent_response_key": "faq/hours"}}}
+    rome = {"entity": "city", "role": "to", "value": "Rome", "start": 3, "end": 7}
+    events = [
+        {
+            "event": "user",
+            "text": "when",
+            "parse_data": {"intent": {"name": "faq"}, "response_selector": selector},
+        },
+        {"event": "action", "name": "utter_faq"},
+        {"event": "bot", "text": "At nine"},
+        {"event": "user", "text": "to Rome", "parse_data": {"intent": {"name": "fly"}, "entities": [rome]}},
+        {"event": "action", "name": "action_price"},
+        {"event": "bot", "text": "90 euros", "data": {"buttons": [{"title": "Buy", "payload": "/buy"}]}},
+        {"event": "action", "name": "utter_off"},
+        {"event": "bot", "text": "Off to Rome"},
+    ]
+    (log := tmp_path / "tracker.json").write_text(json.dumps({"sender_id": "ada", "events": events}))
+    replayed = dimmi.replay(bot.folder, log, nlu="logged")
+    assert (replayed.same, replayed.changes) == ({"actions": 2, "replies": 2}, ())
+
+
 def test_responses_keep_conditions_buttons_images_and_payloads(project):
     bot = project(
         """

@@ -25,7 +25,10 @@ _OTHER_QUESTIONS = "the question that a validation chose"
 def answer_node(form: str, domain: Domain) -> Node:
     """Takes a message as the answer to the form's question, if it fills a slot."""
     node: Node = {"name": f"{form} answered", "when": f"{among('last_action', [form])} and requested_slot"}
+    fills = f"filled({_arguments(form, domain)})"
     if validator := domain.validator(form):
+        # What counts where no action server answers, as in a test or a replay.
+        node["set"] = {"form_validation": {"accepted": f"{{{{ {fills} }}}}"}}
         accepted = {
             "name": f"{form} accepts",
             "when": "form_validation.accepted",
@@ -34,7 +37,7 @@ def answer_node(form: str, domain: Domain) -> Node:
         }
         then = [accepted | {"jump": f"{form} asks"}]
         return node | {"record": "", "do": validator, "wait": False, "then": then}
-    node["when"] += f" and filled({_arguments(form, domain)})"
+    node["when"] += f" and {fills}"
     return node | {"aside": True, "jump": form}
 
 
@@ -51,7 +54,7 @@ def form_nodes(form: str, ending: Node, domain: Domain, words: Vocabulary, draft
     choice = {"wait": False, "then": [*_questions(form, domain, draft), done]}
     if not validator:
         return [start | {"set": values | asking} | choice]
-    start |= ({"set": values} if values else {}) | {"do": validator, "jump": f"{form} asks"}
+    start |= {"set": values | {"form_validation": None}, "do": validator, "jump": f"{form} asks"}
     return [start, {"name": f"{form} asks", "when": False, "set": asking} | choice]
 
 

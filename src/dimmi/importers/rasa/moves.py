@@ -51,6 +51,8 @@ def moves_of(story: Story, domain: Domain) -> list[Move]:
                 moves.append(following)
             case Did(action):
                 following.action = action
+                if last.said and last.loop == action != moves[-2].loop and not story.is_rule:
+                    last.loop = moves[-2].loop  # A form's start, written before the form's first run.
                 if domain.is_form(action) or action == DEACTIVATE:
                     assumed = last.loop != action
                     following.loop, following.loop_stated = None if action == DEACTIVATE else action, True

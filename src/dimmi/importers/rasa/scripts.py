@@ -48,6 +48,8 @@ class _Writer:
         """Variables for the next turn to send."""
         self.last_result: dict[str, Any] | None = None
         self.is_answer = False
+        self.question: str | None = None
+        """The slot that the form has just asked for, if stories branch on that."""
 
     def start_from(self, move: Move) -> None:
         self.due |= self.stored(move.slots)
@@ -61,6 +63,8 @@ class _Writer:
         message: Turn = {"user": said.text} if said.text else {}
         message["intent"] = None if said.intent == FALLBACK_INTENT else said.intent
         message["slots"] = {entity: each if each[1:] else each[0] for entity, each in values.items()}
+        if move.loop != self.loop:
+            self.loop = self.due["active_loop"] = move.loop
         self.begin(message, move.is_answer)["variables"] |= self.stored(move.slots)
 
     def act(self, move: Move, action: str, ends_turn: bool) -> None:
@@ -79,11 +83,13 @@ class _Writer:
             nearest = self.due if ends_turn else turn["variables"]
             (nearest if self.last_result is None else self.last_result).update(self.stored(move.slots))
         self.loop, self.is_answer = move.loop, False
+        is_seen = move.asks and self.domain.slots["requested_slot"].steers
+        self.question = move.slots.get("requested_slot") if is_seen else None
 
     def run_form(self, move: Move, form: str) -> None:
         required = self.domain.forms[form].slots if form in self.domain.forms else ()
         told = {slot: value for slot, value in move.slots.items() if slot != "requested_slot"}
-        empty = next((slot for slot in required if self.stays_empty(slot)), None)
+        empty = next((slot for slot in required if self.stays_empty(slot, move.asks)), None)
         if validator := self.domain.validator(form):
             question = move.slots.get("requested_slot") or next(iter(required), FILLED)
             verdict = {"accepted": True, "chose_question": True}
@@ -94,6 +100,7 @@ class _Writer:
         else:
             self.turns[-1]["variables"] |= {variable(empty): None} if empty else {}
             if move.asks:
+                self.turns[-1] |= {} if not empty or self.stays_empty(empty) else {"user": ""}
                 self.due |= self.stored(told)
                 return
             self.loop = form
@@ -106,26 +113,34 @@ class _Writer:
         self.due |= {variable(s): None for s in required if known[s] is None and self.domain.slots[s].steers}
         return {variable(slot): FILLED if value is None else value for slot, value in known.items()}
 
-    def stays_empty(self, name: str) -> bool:
+    def stays_empty(self, name: str, wordless: bool = False) -> bool:
         """Whether the turn can empty a slot to make its form ask, with no mapping and no story against it."""
-        slot, entities = self.domain.slots[name], self.turns[-1].get("slots", ())
+        slot, turn = self.domain.slots[name], self.turns[-1]
+        unasked = ("from_intent",) if wordless else ("from_intent", "from_text")
         is_given = any(
-            way.entity in entities or way.type == "from_trigger_intent" or not (way.entity or way.conditions)
+            way.entity in turn.get("slots", ())
+            or way.type == "from_trigger_intent"
+            or (way.type in unasked and not way.conditions)
             for way in slot.mappings
-            if way.type != "custom"
+            if turn["intent"] in (way.intents or [turn["intent"]]) and turn["intent"] not in way.not_intents
         )
         return not is_given and not (slot.steers and self.slots.get(name) is not None)
 
     def begin(self, message: Turn, is_answer: bool) -> Turn:
         """Whether a form takes a message is the form's own result, which the story gives."""
         variables, self.due, self.last_result, self.is_answer = self.due, {}, None, is_answer
-        if self.loop in self.domain.forms:
+        results: Turn = {}
+        if self.loop and self.question and not is_answer:
+            variables["requested_slot"] = variable(self.question)
+            if validator := self.domain.validator(self.loop):
+                results[validator] = [{"form_validation": {"accepted": False}}]
+        elif self.loop in self.domain.forms:
             asked = variable((FILLED, *self.domain.forms[self.loop].slots)[-1])
             variables["requested_slot"] = asked if is_answer else None
             variables |= {asked: FILLED} if is_answer and not self.domain.validator(self.loop) else {}
         if message["intent"] is None and not message.get("slots"):
             message["slots"] = []  # An empty `intent` alone would leave the message to the model.
-        self.turns.append(message | {"variables": variables, "results": {}, "expect": {"actions": []}})
+        self.turns.append(message | {"variables": variables, "results": results, "expect": {"actions": []}})
         return self.turns[-1]
 
     def give(self, action: str, values: dict[str, Any]) -> None:
