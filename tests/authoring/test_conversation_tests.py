@@ -61,6 +61,18 @@ def test_each_expectation_can_fail(shop, turn, what):
     assert [difference.what for difference in result.differences] == [what]
 
 
+def test_actions_are_called_only_when_asked_for(shop):
+    turns = "{intent: order, slots: {size: small}}, {button: Order it, bot: in 20 minutes}"
+    folder = with_tests(shop(), f"tests: [{{turns: [{turns}]}}]")
+    assert [len(dimmi.run_tests(folder, live=live).failed) for live in (False, True)] == [1, 0]
+
+
+def test_a_turn_can_share_a_location(write_bot):
+    folder = write_bot("dialog:\n  - say: At {{ message.location.latitude }}")
+    tests = "tests: [{turns: [{location: {latitude: 45.1, longitude: 7}, bot: At 45.1}]}]"
+    assert dimmi.run_tests(with_tests(folder, tests)).failed == ()
+
+
 def test_the_seed_fixes_random_replies(shop):
     tests = "tests:\n" + "".join(f"  - {{seed: {n % 10}, turns: [intent: hours]}}\n" for n in range(20))
     said = [result.turns[0].replies[0].text for result in dimmi.run_tests(with_tests(shop(), tests)).results]
@@ -74,6 +86,7 @@ def test_the_seed_fixes_random_replies(shop):
         ("tests:\n  - turns:\n      - {user: hi, expect: {node: a}}", r'a\.yml:3: .*Did you mean "nodes"'),
         ("tests:\n  - turns:\n      - user: hi\n      - bot: Hello", r"a\.yml:4: a turn needs `user`"),
         ("tests:\n  - turns:\n      - {user: hi, results: {bake: 3}}", r"a\.yml:3: an action's result"),
+        ("tests:\n  - {time: 6/3/2027, turns: [user: hi]}", r"a\.yml:2: .*Write the year first"),
         ("tests: []", "there are no tests here"),
     ],
 )

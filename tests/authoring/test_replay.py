@@ -117,15 +117,20 @@ def test_a_rasa_tracker_supplies_intents_and_the_results_of_actions(shop, tmp_pa
         user("/yes", "yes"),
         {"event": "action", "name": "bake"},
         {"event": "slot", "name": "minutes", "value": 7},
-        {"event": "bot", "text": "Ready in 7 minutes.", "data": {"buttons": None}},
+        {"event": "bot", "text": "It is in the oven.", "data": {"buttons": None}},
+        {"event": "action", "name": "utter_ready"},
+        {"event": "bot", "text": "Ready in 7 minutes."},
         {"event": "session_started"},
         user("hello", "nlu_fallback"),
     ]
     tracker = write(tmp_path / "tracker.json", {"sender_id": "ada", "events": events})
-    result = dimmi.replay(shop(), tracker, nlu="logged")
+    bot = shop('do: bake, say: "Ready in {{ minutes }} minutes."', "do: [bake, utter_ready]")
+    with (bot / "bot.yml").open("a") as file:
+        file.write("responses:\n  utter_ready: Ready in {{ minutes }} minutes.\n")
+    result = dimmi.replay(bot, tracker, nlu="logged")
     assert (result.conversations, result.same, result.changes) == (2, {"actions": 1, "replies": 2}, ())
     streamed = [event | {"sender_id": "ada", "timestamp": time} for time, event in enumerate(events, 1)]
-    assert dimmi.replay(shop(), write(tmp_path / "events.json", streamed[::-1]), nlu="logged") == result
+    assert dimmi.replay(bot, write(tmp_path / "events.json", streamed[::-1]), nlu="logged") == result
 
 
 def test_logs_without_intents_need_the_bots_own_model(shop, tmp_path):

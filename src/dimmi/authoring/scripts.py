@@ -9,7 +9,9 @@ from dimmi.bot.yaml_file import Map, place_of, read_yaml
 
 
 def script_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.suffix in (".yml", ".yaml") and path.is_file())
+    return sorted(
+        path for path in folder.rglob("*") if path.suffix.lower() in (".yml", ".yaml") and path.is_file()
+    )
 
 
 def _tree_of(file: Path) -> Map:

@@ -23,6 +23,13 @@ def _result(value: Any) -> Any:
     return value
 
 
+def _moment(value: Any) -> Any:
+    try:
+        return datetime.fromisoformat(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError(f'"{value[:60]}" is not a time. Write the year first: 2027-03-06T10:00.') from None
+
+
 def _pattern(source: str) -> str:
     try:
         regex.compile(source)
@@ -134,7 +141,7 @@ class Script(Part):
     """One conversation."""
 
     name: Text = ""
-    time: datetime = datetime.fromisoformat("2027-01-04T10:00")
+    time: Annotated[datetime, BeforeValidator(_moment)] = datetime.fromisoformat("2027-01-04T10:00")
     """When the first message is sent, in the user's zone."""
     seed: Text = "0"
     """Another seed makes other random choices."""

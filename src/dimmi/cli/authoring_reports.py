@@ -1,18 +1,22 @@
 """What `check`, `test` and `replay` print."""
 
+from __future__ import annotations
+
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from rich.console import Console
 
-from dimmi.authoring.checking import Check
 from dimmi.authoring.problems import Level
-from dimmi.authoring.replaying import Change, Replay
-from dimmi.authoring.testing import TestRun
 from dimmi.cli.output import printable
 from dimmi.pages import counted, percent, shortened, some
+
+if TYPE_CHECKING:  # Each command pays only for its own imports.
+    from dimmi.authoring.checking import Check
+    from dimmi.authoring.replaying import Change, Replay
+    from dimmi.authoring.testing import TestRun
 
 MAX_SHOWN = {"error": 100, "warning": 20, "note": 5}
 """Of each rule, so that the commonest does not bury the others."""
