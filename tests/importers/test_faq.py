@@ -61,6 +61,15 @@ def test_each_row_that_is_left_out_is_listed_with_its_line(bring):
     ]
 
 
+@pytest.mark.parametrize(
+    ("question", "language"),
+    [("Wie kann ich zahlen?", "de"), ("返品はできますか", "ja"), ("可以退货吗", "zh"), ("Come again?", "en")],
+)
+def test_a_sheets_language_is_guessed_unless_it_is_given(bring, question, language):
+    sheet = {"faq.csv": f"question,answer\n{question},OK\n"}
+    assert (bring(sheet).file.language, bring(sheet, language="nl").file.language) == ((language,), ("nl",))
+
+
 def test_a_workbook_keeps_merged_cells_links_and_numbers(bring, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "faq.xlsx") as book:
         book.add_worksheet("Notes").write("A1", "Ask Ada before editing")

@@ -5,9 +5,10 @@ from typing import Any
 from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots, from_utf16
 from dimmi.importers.source import Source
-from dimmi.importers.starter import add_dialog, set_language
+from dimmi.importers.starter import add_dialog
 
 
 def _is_project(data: dict[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """A spreadsheet of questions and answers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,8 +11,8 @@ from dimmi.bot.saving import COMMENT, Lines, Noted
 from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, marked
+from dimmi.importers.language import set_language
 from dimmi.importers.source import Source
-from dimmi.importers.starter import set_language
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.words import key_of
 from dimmi.records import NoHeaderError, file_format, read_rows
@@ -26,21 +27,15 @@ _MORE_QUESTIONS = re.compile(
     r"(?:question|domanda|q)[ _]?\d+"
     r"|(?!.*answer)(?:altern|varia|paraphras|phrasing|similar|other question|altre domande).*"
 )
-_COMMON_WORDS = {
-    "en": "the how what can do i my is are you your where when",
-    "it": "il come posso che di è per dove quando sono cosa mio della si",
-    "es": "el cómo puedo qué es dónde cuándo los cuál mi",
-    "pt": "como posso qual meu minha onde são os uma não",
-    "de": "wie ich kann was ist der die das wo wann mein",
-    "fr": "comment je est le les que quel où mon puis vous",
-    "nl": "hoe ik kan wat een het mijn waar",
-    "ru": "как что где я ли можно когда в",
-}
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SHAPE = 'An FAQ needs a row that names the columns "question" and "answer".'
 _WORDING = {
     "en": ("Did you mean one of these?", "I have no answer to that."),
     "it": ("Intendevi una di queste?", "Non ho una risposta a questa domanda."),
+    "es": ("¿Te refieres a una de estas?", "No tengo respuesta a esa pregunta."),
+    "pt": ("Quis dizer uma destas?", "Não tenho resposta para essa pergunta."),
+    "de": ("Meinten Sie eine dieser Fragen?", "Darauf habe ich keine Antwort."),
+    "fr": ("Est-ce l'une de ces questions ?", "Je n'ai pas de réponse à cette question."),
 }
 MAX_NAME_WORDS = 6
 SURE_AT = 0.6
@@ -66,23 +61,23 @@ def convert(source: Source) -> Draft:
     # The sheet's part has a file of its own, so that a rerun leaves the owner's settings alone.
     part: dict[str, Any] = {COMMENT: ["Made from the sheet. Edit that and import it again, or edit bot.yml."]}
     draft = Draft("faq", files={"faq.yml": part}, needs_examples=False)
-    entries = _entries(source, draft, part)
+    entries = _entries(source, draft)
+    part[COMMENT] += [loss.as_loss() for loss in dict.fromkeys(draft.losses)]
     if not entries:
         raise DimmiError(f"{source.path}: no row has both a question and an answer. {_SHAPE}")
-    set_language(draft, source, _language(entries))
+    set_language(draft, source, None, (question for entry in entries for question in entry.questions))
     unsure = {"name": "not sure", "when": "intent and confidence < sure_at", "say": {"use": "did_you_mean"}}
     part["intents"], part["dialog"] = {}, [unsure | {"suggest": 3}]
     for entry in entries:
-        name = stem = (
-            "_".join(re.findall(r"\w+", entry.questions[0].lower())[:MAX_NAME_WORDS])[:60] or "question"
-        )
+        words = re.findall(r"\w+", unicodedata.normalize("NFC", entry.questions[0].lower()))
+        name = stem = "_".join(words[:MAX_NAME_WORDS])[:60] or "question"
         number = 1
         while name in part["intents"] or name == "fallback":
             name = f"{stem}_{(number := number + 1)}"
         part["intents"][name] = Lines(marked(question, ())[0] for question in entry.questions)
         say = draft.reply(names.literal(entry.answer), entry.where)
         part["dialog"].append({"intent": name, "label": names.literal(entry.questions[0]), "say": say})
-    did_you_mean, sorry = _WORDING.get(draft.tree.get("language", "")[:2], _WORDING["en"])
+    did_you_mean, sorry = _WORDING.get(draft.tree["language"][:2], _WORDING["en"])
     draft.tree |= {
         COMMENT: ["The questions and answers are in faq.yml. Importing again keeps your edits to this file."],
         "include": ["faq.yml"],
@@ -93,7 +88,7 @@ def convert(source: Source) -> Draft:
     return draft
 
 
-def _entries(source: Source, draft: Draft, part: dict[str, Any]) -> list[_Entry]:
+def _entries(source: Source, draft: Draft) -> list[_Entry]:
     by_answer: dict[str, _Entry] = {}
     asked: dict[str, _Entry] = {}
     for where, row in _rows(source, draft):
@@ -103,7 +98,7 @@ def _entries(source: Source, draft: Draft, part: dict[str, Any]) -> list[_Entry]
         cells = [row.pop("question", ""), *(row.pop(c) for c in list(row) if _MORE_QUESTIONS.fullmatch(c))]
         questions = [question for cell in cells for question in _questions(cell)]
         for column in (column for column, cell in row.items() if cell):
-            draft.lose(f'column "{column}"', "only questions and answers are read.", part)
+            draft.lose(f'column "{column}"', "only questions and answers are read.")
         if not (answer and questions):
             if answer or questions:
                 what = (
@@ -111,14 +106,14 @@ def _entries(source: Source, draft: Draft, part: dict[str, Any]) -> list[_Entry]
                     if questions
                     else "an answer without a question."
                 )
-                draft.lose(where, what, part)
+                draft.lose(where, what)
             continue
         entry = by_answer.setdefault(" ".join(answer.split()), _Entry(answer, where))
         for question in questions:
             if len(question) > MAX_TEXT // 2:
-                draft.lose(where, f"a question of over {MAX_TEXT // 2:,} characters.", part)
+                draft.lose(where, f"a question of over {MAX_TEXT // 2:,} characters.")
             elif (first := asked.setdefault(key_of(question).rstrip(" ?.!"), entry)) is not entry:
-                draft.lose(where, f'"{question}", which has another answer at {first.where}.', part)
+                draft.lose(where, f'"{question}", which has another answer at {first.where}.')
             else:
                 entry.questions.append(question)
     return [entry for entry in by_answer.values() if entry.questions]
@@ -149,13 +144,3 @@ def _questions(cell: str) -> list[str]:
     """A cell has one question a line, unless its only question mark ends the last: that is one, wrapped."""
     lines = [" ".join(line.split()) for line in cell.splitlines() if line.strip()]
     return [" ".join(lines)] if cell.endswith("?") and cell.count("?") == 1 else lines
-
-
-def _language(entries: list[_Entry]) -> str | None:
-    """The language whose question words the sheet is full of, if there is one."""
-    words = [word for entry in entries for word in re.findall(r"\w+", " ".join(entry.questions).lower())]
-    counts = {
-        code: sum(map(set(common.split()).__contains__, words)) for code, common in _COMMON_WORDS.items()
-    }
-    best = max(counts, key=counts.__getitem__)
-    return best if 10 * counts[best] >= len(words) else None

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.language import set_language
 from dimmi.importers.ludown import lu_files, read_app
 from dimmi.importers.slots import Slots, from_utf16
 from dimmi.importers.source import Source
-from dimmi.importers.starter import add_dialog, set_language
+from dimmi.importers.starter import add_dialog
 
 _PLACEHOLDER = re.compile(r"(?<!\\)\{([^{}]+)\}")
 

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from dimmi.bot.schema import FREE_TEXT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
 from dimmi.nlu.builtin import ENTITIES
+
+MAX_SAMPLED = 200
 
 _SAMPLES = {
     "number": ["2", "15", "4"],
@@ -119,7 +122,7 @@ class Slots:
     def _sample(self, slot: str) -> str:
         entity, kind = self.types.get(slot) or "", self._kinds.get(slot, "")
         values = (
-            list(self.draft.tree.get("entities", {}).get(entity, ()))
+            list(islice(self.draft.tree.get("entities", {}).get(entity, ()), MAX_SAMPLED))
             or self._marked[slot]
             or (_ENGLISH_SAMPLES if self.languages[0] == "en" else _SAMPLES).get(entity)
             or next((v for signs, v in _OPEN_SAMPLES.items() if any(s in kind for s in signs.split())), None)

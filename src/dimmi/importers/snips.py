@@ -11,9 +11,10 @@ from dimmi.bot.yaml_file import MAX_BYTES
 from dimmi.errors import DimmiError
 from dimmi.files import read_text
 from dimmi.importers.draft import Draft
+from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
-from dimmi.importers.starter import add_dialog, set_language
+from dimmi.importers.starter import add_dialog
 
 _KIND = re.compile(r"""^type: *["']?(intent|entity)\b""", re.MULTILINE)
 _MARK = re.compile(r"\[([^\[\]:]+)(?::([^\[\]]+))?\](?:\(([^()]*)\))?")
@@ -40,7 +41,9 @@ def recognises(source: Source) -> bool:
 def convert(source: Source) -> Draft:
     draft = Draft("snips")
     dataset = source.document(_is_dataset)[1] if source.documents(_is_dataset) else _from_yaml(source)
-    set_language(draft, source, dataset.get("language"))
+    utterances = (each for intent in dataset["intents"].values() for each in intent.get("utterances") or ())
+    texts = (part.get("text") or "" for utterance in utterances for part in utterance["data"])
+    set_language(draft, source, dataset.get("language"), texts)
     for name, entity in (dataset.get("entities") or {}).items():
         for entry in entity.get("data") or ():
             value, synonyms = entry["value"], entry.get("synonyms") or ()

@@ -4,20 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dimmi.bot.saving import COMMENT
-from dimmi.importers import names
 from dimmi.importers.draft import Draft
-from dimmi.importers.source import Source
 
 _UNDERSTOOD = "Understood {{ intent }}{% for name in slots %}, {{ name }} = {{ slots[name] }}{% endfor %}."
-
-
-def set_language(draft: Draft, source: Source, code: object) -> None:
-    if language := source.language or (code and names.language(code)):
-        draft.tree["language"] = language
-    else:
-        draft.notice(
-            "the export", "It names no language, so English is assumed. For another, pass --language."
-        )
 
 
 def add_dialog(draft: Draft, flows: Mapping[str, dict[str, Any]] | None = None) -> None:

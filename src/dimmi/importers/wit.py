@@ -8,9 +8,10 @@ from typing import Any
 
 from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft, Mark
+from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots, from_utf16
 from dimmi.importers.source import Source
-from dimmi.importers.starter import add_dialog, set_language
+from dimmi.importers.starter import add_dialog
 
 Row = dict[str, Any]
 
@@ -33,7 +34,7 @@ def convert(source: Source) -> Draft:
     rows = [row for _, data in source.documents(_utterances) for row in _utterances(data)]
     draft, chief = Draft("wit", examples=len(rows)), _intent_trait(rows)
     app = source.document(_is_app)[1] if source.documents(_is_app) else {}
-    set_language(draft, source, app.get("data", app).get("lang"))
+    set_language(draft, source, app.get("data", app).get("lang"), (row["text"] for row in rows))
     prebuilt = _declare_all(draft, source, chief)
     slots = Slots(draft)
 

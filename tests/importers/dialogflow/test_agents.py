@@ -110,6 +110,7 @@ def test_rich_replies_become_buttons_and_images_and_the_rest_is_listed(export, b
         {"type": "2", "platform": "slack", "title": "More?", "replies": ["Yes", "No"]},
         {"type": "4", "payload": {"cart": {"items": 2}}},
         {"type": "table_card", "platform": "google"},
+        {"type": "0", "lang": "de", "speech": "Left over from a language that was removed."},
     ]
     agent.intent("menu", "the menu", ["Here.", "There."], messages=messages)
     bot = bring(agent.files)

@@ -7,9 +7,10 @@ from dimmi.importers import names
 from dimmi.importers.alexa.dialog import SLOT, forms
 from dimmi.importers.alexa.models import read_models
 from dimmi.importers.draft import Draft
+from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
-from dimmi.importers.starter import add_dialog, set_language
+from dimmi.importers.starter import add_dialog
 
 _FALLBACK = "AMAZON.FallbackIntent"
 _STANDARD = {
@@ -51,8 +52,10 @@ def convert(source: Source) -> Draft:
     if len(models) > 1:
         draft.tree["language"] = list(models)
     else:
-        set_language(draft, source, next(iter(models)))
-        models = dict.fromkeys([""], *models.values())
+        ((locale, model),) = models.items()
+        intents = model["languageModel"].get("intents") or ()
+        set_language(draft, source, locale, (text for each in intents for text in each.get("samples") or ()))
+        models = {"": model}
     for model in models.values():
         for kind in model["languageModel"].get("types") or ():
             values = [value["name"] for value in kind.get("values") or () if value["name"].get("value")]

@@ -1,5 +1,6 @@
 """An agent's settings and webhook, and the order in which its parts are converted."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -44,8 +45,8 @@ def convert(source: Source) -> Draft:
         )
     agent, intents = export.read_agent(source, folder), export.read_intents(source, folder)
     draft = Draft("dialogflow", intents=len(intents), examples=sum(len(i.user_says) for i in intents))
-    spoken = [phrase.lang for intent in intents for phrase in intent.user_says if phrase.lang]
-    language = agent.language or source.language or max(spoken, key=spoken.count, default="en")
+    spoken = Counter(phrase.lang for intent in intents for phrase in intent.user_says if phrase.lang)
+    language = agent.language or source.language or max(spoken, key=spoken.__getitem__, default="en")
     languages = list(dict.fromkeys([language, *agent.supported_languages, *spoken]))
     draft.tree["language"] = languages if len(languages) > 1 else language
     _add_settings(draft, agent)

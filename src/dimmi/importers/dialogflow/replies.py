@@ -117,6 +117,9 @@ class Speaker:
         return self._by_language(by_language)
 
     def _by_language(self, said: dict[str, Any]) -> Any:
+        for language in [code for code in said if code.partition("-")[0] not in self.slots.languages]:
+            del said[language]
+            self.draft.notice(f"replies in {language}", "Left out, as the agent no longer has that language.")
         return said.get(self.language) if said.keys() <= {self.language} else said
 
     def _text(self, text: str, read: list[str] | None = None) -> str:
