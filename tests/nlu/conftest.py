@@ -59,7 +59,7 @@ entities:
     广州: []
 patterns:
   booking: '[A-Z]{2}\d{4}'
-slots: {from: city, to: city, day: date, people: number, address: email}
+slots: {from: city, to: city, day: date, people: number, hour: time, address: email}
 """
 
 

@@ -18,6 +18,7 @@ def talk(model, *texts):
     ("question", "slot", "text", "value"),
     [
         ("How many?", "people", "4", 4),
+        ("At what time?", "hour", "8:00", "08:00"),
         ("Where are you?", "from", "Porta Susa", "Porta Susa"),
         ("Where are you?", "from", "I am in Torino", "Turin"),
         ("Where to?", "to", "Torino", "Turin"),
@@ -27,6 +28,12 @@ def talk(model, *texts):
 def test_the_pending_question_decides_the_slot(travel, question, slot, text, value):
     heard = travel.parse(text, Context(question, "plan_trip", (slot,)))
     assert (heard.intent, values(heard)) == ("plan_trip", {slot: value})
+
+
+@pytest.mark.parametrize("text", ["3", "at 3"])
+def test_a_bare_number_is_the_time_that_was_asked_for(travel, text):
+    [slot] = travel.parse(text, Context("At what time?", "plan_trip", ("hour",))).slots
+    assert (slot.slot, slot.entity) == ("hour", "time")
 
 
 def test_an_answer_that_names_another_role_keeps_it(travel):

@@ -56,6 +56,15 @@ def glorot(chance: np.random.Generator, *shape: int) -> Floats:
     return chance.normal(0, (2 / sum(shape[-2:])) ** 0.5, shape).astype(np.float32)
 
 
+def new_gru(chance: np.random.Generator, inputs: int, state: int) -> dict[str, Floats]:
+    """The weights that `recurrent.bidirectional` reads."""
+    return {
+        "gates": glorot(chance, inputs, 6 * state),
+        "gate_bias": np.zeros(6 * state, np.float32),
+        "recurrent": glorot(chance, 2, state, 3 * state),
+    }
+
+
 def dropout_mask(chance: np.random.Generator, shape: tuple[int, ...], rate: float) -> Any:
     """True where a unit is kept. Made here, as JAX's generator costs a CPU more than the step that it serves."""
     return np.frombuffer(chance.bytes(int(np.prod(shape))), np.uint8).reshape(shape) >= 256 * rate

@@ -11,7 +11,7 @@ from dimmi.nlu.intents.storage import dump_intents, restore_intents
 from dimmi.nlu.intents.terms import codes_of, look_up, terms_of
 from dimmi.nlu.network import Reading
 from dimmi.nlu.phrasebook import Phrasebook
-from dimmi.nlu.tagger import Tagger
+from dimmi.nlu.tagger import Tagger, word_vectors
 from dimmi.nlu.words import Word
 from dimmi.turn import Slot
 
@@ -23,7 +23,12 @@ class Heads:
     def read(self, text: str, words: Sequence[Word], entities: Sequence[Slot], context: Context) -> Reading:
         encoding = self.encoder.encode(text)
         terms = terms_of(words, context if self.intents.reads_context else None)
-        verdict = self.intents.judge(encoding.middle, lambda: self.encoder.finish(encoding), terms)
+        verdict = self.intents.judge(
+            encoding.middle,
+            lambda: self.encoder.finish(encoding),
+            lambda: word_vectors(encoding, words),
+            terms,
+        )
 
         def slots_for(intent: str | None) -> list[Slot]:
             return self.tagger.tag(text, words, encoding, entities, intent, context) if self.tagger else []

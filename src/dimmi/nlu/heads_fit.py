@@ -11,7 +11,7 @@ from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.heads import Heads
 from dimmi.nlu.intents import IntentHead
-from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents
+from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents, is_reread
 from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
@@ -39,6 +39,8 @@ class _Trainer:
         self.dataset, self.intents, self.encoder, self.tuned_on = dataset, intents, encoder, tuned_on
         self.words = [split_words(example.text) for example in dataset.examples]
         self.contexts, self.dialogues = contexts_of(dataset.examples), has_dialogues(dataset.examples)
+        # The rereader has no context, without which a turn of a dialogue may mean anything.
+        self.reread = is_reread(len(dataset.examples), len(intents)) and not self.dialogues
         self.sentence_vectors: dict[str, Floats] = {}
         self.word_vectors: dict[str, Floats] = {}
 
@@ -49,12 +51,9 @@ class _Trainer:
         # An intent's name is one more example of it, and often the clearest.
         names = [Example(name_as_words(intent), intent) for intent in self.intents]
         outside = background(self.dataset.languages) or background(["en"])
-        self._encode(
-            sentences={example.text for example in (*examples, *names)} | set(outside),
-            tagged={example.text for example in (*examples, *(copy for _, copy in swapped))}
-            if has_slots
-            else set(),
-        )
+        sentences = {example.text for example in (*examples, *names)} | set(outside)
+        tagged = {example.text for example in (*examples, *(copy for _, copy in swapped)) if has_slots}
+        self._encode(sentences, tagged | sentences if self.reread else tagged)
         return Heads(
             self.encoder, self._intent_head(names, outside), self._tagger(swapped) if has_slots else None
         )
@@ -99,9 +98,8 @@ class _Trainer:
 
     def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]]) -> Points:
         vectors = np.array([self.sentence_vectors[example.text] for example, _, _ in rows])
-        return Points(
-            vectors, [terms_of(words, context if self.dialogues else None) for _, words, context in rows]
-        )
+        terms = [terms_of(words, context if self.dialogues else None) for _, words, context in rows]
+        return Points(vectors, terms, [self.word_vectors[row[0].text] for row in rows if self.reread])
 
     def _tagger(self, swapped: Sequence[tuple[int, Example]]) -> Tagger:
         from dimmi.nlu.tagger_fit import fit_tagger  # Here, so that a bot without slots trains without JAX.

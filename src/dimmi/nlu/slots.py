@@ -45,8 +45,12 @@ class SlotFiller:
             return None
         asked, types = self.context.requested[0], self.recogniser.entities
         kind, whole = types.type_of(asked), Slot(*span, asked, self.text[span[0] : span[1]])
-        if slots and (slots[0].entity not in (None, kind) or self._is_cued(slots[0], asked)):
+        if slots and self._is_cued(slots[0], asked):
             return None
+        if slots and slots[0].entity not in (None, kind):
+            # Alone, "8" is the time that was asked for, though examples mark it as a number of people.
+            fitting = (e for e in self.entities if e.entity == kind and self.says_only([e]))
+            return next((replace(found, slot=asked) for found in fitting), None)
         if kind is None or self._is_open(kind):
             return slots[0] if slots and slots[0].slot == asked and self._cue(slots[0]) else whole
         found = (

@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from dimmi.nlu.arrays import Floats, Ints
-from dimmi.nlu.fitting import JAX, dropout_mask, fit, glorot
+from dimmi.nlu.fitting import JAX, dropout_mask, fit, glorot, new_gru
 from dimmi.nlu.phrasebook import Phrasebook
 from dimmi.nlu.recurrent import Array, Parameters
 from dimmi.nlu.samples import Sample
@@ -83,9 +83,7 @@ def _train(sentences: Sequence[_Sentence], features: int, slots: int, words: int
     initial = {
         "project": glorot(chance, sentences[0].vectors.shape[1], WIDTH),
         "features": np.zeros((features, WIDTH), np.float32),
-        "gates": glorot(chance, WIDTH, 6 * STATE),
-        "gate_bias": np.zeros(6 * STATE, np.float32),
-        "recurrent": glorot(chance, 2, STATE, 3 * STATE),
+        **new_gru(chance, WIDTH, STATE),
         "tags": glorot(chance, 2 * STATE + WIDTH, tags),
         "tag_bias": np.zeros(tags, np.float32),
         "moves": np.zeros((tags, tags), np.float32),

@@ -332,4 +332,6 @@ def test_the_pending_question_does_not_overrule_clear_words():
     assert read("may I come today", expected="date") == [("today", "date", "2027-01-06")]
     assert read("for 2 people", expected="time") == [("2", "number", 2)]
     assert read("one moment", expected="number") == []
-    assert read("sei un robot?", "it", expected="time") == []
+    for text in ("sei un robot?", "a che ora aprite?", "non so l'ora"):
+        assert read(text, "it", expected="time") == []
+    assert [found[:2] for found in read("ora", "it", expected="time")] == [("ora", "time")]

@@ -11,11 +11,14 @@ from dimmi.nlu.intents.head import IntentHead
 from dimmi.nlu.intents.kernel import Kernel, fit_kernel
 from dimmi.nlu.intents.landmarks import Landmarks, View
 from dimmi.nlu.intents.perceptron import Perceptron
+from dimmi.nlu.intents.rereader import Rereader, agreed
 from dimmi.nlu.intents.terms import Terms
 
 COUNTEREXAMPLE = -1
 MAX_KERNEL = 3000
 """Examples past which the perceptron takes over, since the kernel's cost grows with their cube."""
+MAX_REREAD = 30_000
+"""Examples past which the perceptron does alone, since every word's vector would have to be kept."""
 LANDMARKS = 1500
 """How many a large set keeps, unless it has so many intents that each would get fewer than three."""
 MAX_PROBES = 1500
@@ -31,16 +34,27 @@ class Points:
     vectors: Floats
     """(sentence, stage, width)."""
     terms: Sequence[Terms]
+    words: Sequence[Floats]
+    """The word vectors of each sentence, or of none if they are not to be reread."""
 
     def take(self, rows: Ints) -> "Points":
-        return Points(self.vectors[rows], [self.terms[row] for row in rows])
+        words = [self.words[row] for row in rows if self.words]
+        return Points(self.vectors[rows], [self.terms[row] for row in rows], words)
 
     def views(self, landmarks: Landmarks) -> list[View]:
         return [landmarks.view(stage, self.vectors[:, stage]) for stage in (0, 1)]
 
-    def scores(self, scorer: Kernel | Perceptron, views: Sequence[View]) -> list[Floats]:
+    def scores(
+        self, scorer: Kernel | Perceptron, rereader: Rereader | None, views: Sequence[View]
+    ) -> list[Floats]:
         lexical = np.array([scorer.lexical(terms) for terms in self.terms])
-        return [scorer.scores(lexical, views[:stages]) for stages in (1, 2)]
+        opinions = np.array([rereader.chances(words) for words in self.words]) if rereader else None
+        return [agreed(scorer.scores(lexical, views[:stages]), opinions) for stages in (1, 2)]
+
+
+def is_reread(examples: int, intents: int) -> bool:
+    """On held-out data, the rereader helped sets of 7 and 21 intents, and none of 60 or more."""
+    return MAX_KERNEL < examples <= MAX_REREAD and intents <= 40
 
 
 def fit_intents(
@@ -58,6 +72,7 @@ def fit_intents(
     landmarks = Landmarks.of(points.vectors[rows], centre, int((labels[rows] != COUNTEREXAMPLE).sum()))
     scorer: Kernel | Perceptron
     tried: Kernel | Perceptron
+    rereader = tried_rereader = None
     if small:
         probes, views = typical, points.views(landmarks)
         scorer, left_out = fit_kernel(views, points.terms, labels, importance, shares)
@@ -67,14 +82,19 @@ def fit_intents(
             scorer,
         )
     else:
-        from dimmi.nlu.intents.perceptron_fit import fit_perceptron  # Here, so that few examples need no JAX.
+        # Here, so that few examples need no JAX.
+        from dimmi.nlu.intents.lessons import Lessons
+        from dimmi.nlu.intents.perceptron_fit import fit_perceptron
+        from dimmi.nlu.intents.rereader_fit import fit_rereader
 
         probes = chance.permutation(typical)[: min(MAX_PROBES, len(typical) // 8 + 1)]
-        scorer, tried = fit_perceptron(
-            unit(points.vectors - centre), points.terms, labels, importance, probes
-        )
+        lessons = Lessons(labels, importance, probes)
+        scorer, tried = fit_perceptron(unit(points.vectors - centre), points.terms, lessons)
+        if points.words:
+            rereader, tried_rereader = fit_rereader(points.words, lessons)
         views = points.take(probes).views(landmarks)
-        scores, cosines = points.take(probes).scores(tried, views), [view.cosines for view in views]
+        scores = points.take(probes).scores(tried, tried_rereader, views)
+        cosines = [view.cosines for view in views]
     outside = background.views(landmarks)
     early, late = (
         calibrate(
@@ -84,9 +104,9 @@ def fit_intents(
             landmarks.scope(scores[stage], np.where(cosines[stage] > SAME, -1, cosines[stage])),
             landmarks.scope(far, outside[stage].cosines),
         )
-        for stage, far in enumerate(background.scores(tried, outside))
+        for stage, far in enumerate(background.scores(tried, tried_rereader, outside))
     )
-    return IntentHead(landmarks, scorer, early, late, reads_context="previous" in shares)
+    return IntentHead(landmarks, scorer, rereader, early, late, reads_context="previous" in shares)
 
 
 def _select(labels: Ints, chance: np.random.Generator) -> Ints:

@@ -8,6 +8,7 @@ from dimmi.nlu.intents.calibration import Calibration
 from dimmi.nlu.intents.kernel import Kernel
 from dimmi.nlu.intents.landmarks import Landmarks
 from dimmi.nlu.intents.perceptron import Perceptron
+from dimmi.nlu.intents.rereader import Rereader, agreed
 from dimmi.nlu.intents.terms import Terms
 
 EARLY_CONFIDENCE = 0.9
@@ -25,18 +26,22 @@ class Verdict:
 class IntentHead:
     landmarks: Landmarks
     scorer: Kernel | Perceptron
+    rereader: Rereader | None
     early: Calibration
     late: Calibration
     reads_context: bool
 
-    def judge(self, middle: Floats, last: Callable[[], Floats], terms: Terms) -> Verdict:
-        """`last` gives the sentence vector of the whole encoder, and is called only if it is needed."""
+    def judge(
+        self, middle: Floats, last: Callable[[], Floats], words: Callable[[], Floats], terms: Terms
+    ) -> Verdict:
+        """`last` gives the whole encoder's sentence vector and `words` the word vectors, if they are needed."""
         lexical, first = self.scorer.lexical(terms), self.landmarks.view(0, middle)
-        scores = self.scorer.scores(lexical, [first])
+        opinion = self.rereader.chances(words()) if self.rereader else None
+        scores = agreed(self.scorer.scores(lexical, [first]), opinion)
         confidence = self.early.confidence(scores)
         if confidence >= EARLY_CONFIDENCE and self.landmarks.scope(scores, first.cosines) >= self.early.clear:
             return Verdict(self.early.chances(scores, confidence), 1.0)
         second = self.landmarks.view(1, last())
-        scores = self.scorer.scores(lexical, [first, second])
+        scores = agreed(self.scorer.scores(lexical, [first, second]), opinion)
         scope = float(self.landmarks.scope(scores, second.cosines))
         return Verdict(self.late.chances(scores, self.late.confidence(scores)), self.late.in_scope(scope))

@@ -1,12 +1,12 @@
 """Train the perceptron in JAX."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import jax
 import numpy as np
 
 from dimmi.nlu.arrays import Floats, Ints
-from dimmi.nlu.fitting import dropout_mask, fit, glorot
+from dimmi.nlu.fitting import dropout_mask, glorot
+from dimmi.nlu.intents.lessons import Batch, Lessons, surprise
 from dimmi.nlu.intents.perceptron import Perceptron, bag, logits, rows_of
 from dimmi.nlu.intents.terms import Terms
 from dimmi.nlu.recurrent import Array, Parameters
@@ -14,23 +14,15 @@ from dimmi.nlu.recurrent import Array, Parameters
 HIDDEN = 96
 MAX_TERMS = 16_000
 BATCH = 256
-EPOCHS = 8
-MIN_STEPS = 400
-RATE = 1e-2
-DECAY = 150
-"""Over all steps, so that a longer training is not held back more."""
 DROPOUT = 0.3
 INPUT_DROPOUT = 0.2
-SMOOTHING = 0.1
-WITHHELD = 0.7
-"""The part of training that does without the probes, so that their scores can calibrate the model."""
 
 
 def fit_perceptron(
-    vectors: Floats, terms: Sequence[Terms], labels: Ints, importance: Floats, probes: Ints
+    vectors: Floats, terms: Sequence[Terms], lessons: Lessons
 ) -> tuple[Perceptron, Perceptron]:
     """`vectors` are centred. Also gives the perceptron as it was before it saw the probes."""
-    chance, intents = np.random.default_rng(0), labels.max() + 1
+    chance, intents = np.random.default_rng(0), lessons.labels.max() + 1
     codes, counts = np.unique(
         np.concatenate([c for each in terms for c in each.values()]), return_counts=True
     )
@@ -43,53 +35,29 @@ def fit_perceptron(
         "intents": glorot(chance, HIDDEN, intents),
         "intent_bias": np.zeros(intents, np.float32),
     }
-    steps = max(MIN_STEPS, EPOCHS * len(labels) // BATCH)
-    withheld, before = int(WITHHELD * steps), []
-    every = np.arange(len(labels)).repeat(importance.round().astype(int))
 
-    def batches() -> Iterator[dict[str, Array]]:
-        for examples, count in ((every[~np.isin(every, probes)], withheld), (every, steps - withheld)):
-            order = np.concatenate(
-                [chance.permutation(examples) for _ in range(count * BATCH // len(examples) + 1)]
-            )
-            for batch in order[: count * BATCH].reshape(count, BATCH):
-                yield {
-                    "vectors": vectors[batch]
-                    * dropout_mask(chance, (BATCH, *vectors.shape[1:]), INPUT_DROPOUT),
-                    "rows": rows[batch],
-                    "amounts": amounts[batch] * dropout_mask(chance, (BATCH, rows.shape[1]), INPUT_DROPOUT),
-                    "kept": dropout_mask(chance, (BATCH, HIDDEN), DROPOUT),
-                    "labels": labels[batch],
-                }
+    def batch_of(batch: Ints) -> Batch:
+        return {
+            "vectors": vectors[batch] * dropout_mask(chance, (BATCH, *vectors.shape[1:]), INPUT_DROPOUT),
+            "rows": rows[batch],
+            "amounts": amounts[batch] * dropout_mask(chance, (BATCH, rows.shape[1]), INPUT_DROPOUT),
+            "kept": dropout_mask(chance, (BATCH, HIDDEN), DROPOUT),
+        }
 
-    def keep(done: int, weights: Parameters) -> None:
-        if done == withheld:
-            before.append({name: np.array(value) for name, value in weights.items()})
-
-    weights = fit(
-        _loss,
-        initial,
-        batches(),
-        steps=steps,
-        rate=RATE,
-        decay=DECAY / steps,
-        task="Learning intents",
-        watch=keep,
+    weights, before = lessons.teach(
+        _loss, initial, batch_of, size=BATCH, epochs=8, rate=1e-2, decay=150, task="Learning intents"
     )
-    return Perceptron(vocabulary, weights), Perceptron(vocabulary, before[0])
+    return Perceptron(vocabulary, weights), Perceptron(vocabulary, before)
 
 
-def _loss(weights: Parameters, batch: dict[str, Array]) -> Array:
-    """Cross-entropy at both stages. A counterexample's label is no intent's, so it is taught to favour none."""
+def _loss(weights: Parameters, batch: Batch) -> Array:
     lexical = bag(weights, batch["rows"], batch["amounts"] / (1 - INPUT_DROPOUT))
     vectors = [batch["vectors"][:, stage] / (1 - INPUT_DROPOUT) for stage in (0, 1)]
-    targets = (1 - SMOOTHING) * jax.nn.one_hot(batch["labels"], len(weights["intent_bias"]))
-    targets += (1 - targets.sum(axis=1, keepdims=True)) / targets.shape[1]
     early, late = (
-        jax.nn.log_softmax(logits(weights, lexical, vectors[:stages], batch["kept"] / (1 - DROPOUT)))
+        surprise(logits(weights, lexical, vectors[:stages], batch["kept"] / (1 - DROPOUT)), batch["labels"])
         for stages in (1, 2)
     )
-    return -(targets * (early / 2 + late)).sum(axis=1).mean()
+    return early / 2 + late
 
 
 def _padded(bags: Sequence[tuple[Ints, Floats]], chance: np.random.Generator) -> tuple[Ints, Floats]:

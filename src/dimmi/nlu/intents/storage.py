@@ -10,6 +10,7 @@ from dimmi.nlu.intents.head import IntentHead
 from dimmi.nlu.intents.kernel import Kernel
 from dimmi.nlu.intents.landmarks import Landmarks
 from dimmi.nlu.intents.perceptron import Perceptron
+from dimmi.nlu.intents.rereader import Rereader
 from dimmi.nlu.intents.terms import TermIndex
 
 
@@ -22,6 +23,7 @@ def dump_intents(head: IntentHead) -> tuple[dict[str, Any], Arrays]:
         "reads_context": head.reads_context,
     }
     arrays: dict[str, Any] = {"landmarks": landmarks.vectors, "centre": landmarks.centre}
+    arrays |= prefixed("rereader", head.rereader.weights if head.rereader else {})
     if isinstance(scorer, Perceptron):
         return settings, arrays | {"vocabulary": scorer.vocabulary} | prefixed("perceptron", scorer.weights)
     for group, index in scorer.indexes.items():
@@ -40,6 +42,7 @@ def restore_intents(settings: Mapping[str, Any], arrays: Arrays) -> IntentHead:
     return IntentHead(
         Landmarks(arrays["landmarks"], arrays["centre"], settings["known"]),
         scorer,
+        Rereader(weights) if (weights := under("rereader", arrays)) else None,
         Calibration(**settings["early"]),
         Calibration(**settings["late"]),
         settings["reads_context"],

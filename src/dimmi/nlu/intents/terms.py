@@ -41,7 +41,10 @@ def look_up(vocabulary: Ints, codes: Ints) -> Ints:
 def _grams(words: Sequence[Word]) -> list[str]:
     texts = [word.text for word in words[:MAX_PIECES] if word.text[:1].isalnum()]
     pairs = [f"{first} {second}" for first, second in pairwise(texts)]
-    return [*texts, *pairs, *(text[:STEM] + "-" for text in texts if len(text) > 3)]
+    stems = [text[:STEM] + "-" for text in texts if len(text) > 3]
+    # A request usually opens with what it asks for, and goes on with names that could be anything.
+    opening = [*(f"^{text}" for text in texts[:4]), *(f"^^{' '.join(texts[:n])}" for n in (1, 2))]
+    return [*texts, *pairs, *stems, *opening]
 
 
 @dataclass(frozen=True, slots=True)
