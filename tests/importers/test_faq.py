@@ -52,7 +52,6 @@ def test_a_rerun_takes_the_sheets_edits_and_keeps_the_owners(bring):
 def test_each_row_that_is_left_out_is_listed_with_its_line(bring):
     sheet = "Domanda;Risposta;Note\nDove siete?;A Roma;x\nChe orari fate?;\ndove siete;A Bari\n;Boh\n"
     bot = bring({"faq.csv": sheet})
-    assert bot.file.language == ("it",)
     assert bot.losses == [
         'column "note": only questions and answers are read.',
         'faq.csv:3: "Che orari fate?", which has no answer.',

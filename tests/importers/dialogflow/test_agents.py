@@ -77,6 +77,8 @@ def test_a_follow_up_is_heard_only_while_its_context_lasts(say):
 def test_an_intent_that_is_there_for_a_value_is_matched_by_any_such_value(say):
     say("I have a complaint"), say("yes")
     assert say("Zorblat spilt it, why?") == ["Noted: Zorblat spilt it, why?"]
+    say("I have a complaint"), say("yes")
+    assert say("goodbye") == ["Bye."]
     say("bring me 2 cups of tea")
     assert say("my aunt likes things big") == ["large it is."]
 

@@ -14,6 +14,8 @@ IGNORED = "never"
 """A context that nothing opens."""
 MAX_BARE_WORDS = 3
 """A longer message is more than a name or a place."""
+PLAIN_REQUEST = 0.9
+"""A bare name resembles no example, and may pass for a short one such as "hello" with less confidence than this."""
 
 _OPENING = "`true` says the welcome before the user has written. An empty first message also asks for it."
 _CANCELLING = {
@@ -39,10 +41,12 @@ def dialog(speakers: Sequence[Speaker]) -> list[dict[str, Any]]:
     ranked = sorted(speakers, key=lambda each: (-len(each.intent.contexts), -each.intent.priority))
     # The node of "faq" would also accept "faq/hours".
     plain = sorted(speakers, key=lambda each: "/" not in each.intent.name)
+    heard = [each for each in ranked if not each.intent.fallback_intent and each.intent.priority >= 0]
     return [
         *_event_nodes(ranked),
+        *(node for each in heard for node in _any_words_nodes(each, ranked)),
         *(_node(each) for each in plain if not each.intent.fallback_intent),
-        *(node for each in ranked for node in _value_nodes(each)),
+        *(node for each in heard for node in _value_nodes(each)),
         *(_node(each) for each in ranked if each.intent.fallback_intent),
     ]
 
@@ -132,19 +136,30 @@ def _any_words(speaker: Speaker, parameter: export.Parameter) -> str | None:
     return "" if parameter.data_type == "@sys.any" else f"text | split | length <= {MAX_BARE_WORDS}"
 
 
-def _value_nodes(speaker: Speaker) -> Iterator[dict[str, Any]]:
-    """Dialogflow matches an intent that is there for a value by that value, however unlike the examples."""
+def _by_value(intent: export.Intent, parameter: export.Parameter, *conditions: str) -> dict[str, Any]:
+    when = " and ".join(filter(None, [*_active(intent.contexts), *conditions]))
+    return {"name": f"{intent.name} (by its {parameter.name})", "when": when, "jump": intent.name}
+
+
+def _any_words_nodes(speaker: Speaker, every: Sequence[Speaker]) -> Iterator[dict[str, Any]]:
+    """While it waits, such an intent takes all but a plain request and the other intents of its contexts."""
     intent = speaker.intent
-    for parameter in () if intent.fallback_intent or intent.priority < 0 else intent.parameters:
-        if not (entity := speaker.slots.types[speaker.variables[parameter.name]]):
-            fits = _any_words(speaker, parameter)
-        elif intent.contexts and intent.always_has(parameter):
-            fits = f"found({names.quoted(entity)})"
-        else:
-            fits = f"words_of({names.quoted(entity)}) == text" if intent.has_bare(parameter) else None
-        if fits is not None:
-            when = " and ".join(filter(None, [*_active(intent.contexts), fits]))
-            yield {"name": f"{intent.name} (by its {parameter.name})", "when": when, "jump": intent.name}
+    for parameter in intent.parameters:
+        if (fits := _any_words(speaker, parameter)) is not None:
+            waiting = [each.intent.name for each in every if {*each.intent.contexts} & {*intent.contexts}]
+            unsure = f"(not intent or confidence < {PLAIN_REQUEST})"
+            yield _by_value(intent, parameter, f"intent not in {names.quoted(waiting)}", unsure, fits)
+
+
+def _value_nodes(speaker: Speaker) -> Iterator[dict[str, Any]]:
+    """Dialogflow matches an intent that is there for an entity by any value, however unlike the examples."""
+    intent = speaker.intent
+    for parameter in intent.parameters:
+        entity = speaker.slots.types[speaker.variables[parameter.name]]
+        if entity and intent.contexts and intent.always_has(parameter):
+            yield _by_value(intent, parameter, f"found({names.quoted(entity)})")
+        elif entity and intent.has_bare(parameter):
+            yield _by_value(intent, parameter, f"words_of({names.quoted(entity)}) == text")
 
 
 def _event_nodes(ranked: Sequence[Speaker]) -> Iterator[dict[str, Any]]:
