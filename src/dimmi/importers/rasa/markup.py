@@ -13,7 +13,7 @@ _MARK = re.compile(r"\[([^\]]+?)\](?:\(([^:)]+?)(?::([^)]+))?\)|(\{[^}]+?\})|(\[
 
 def read_marks(line: str, domain: Domain) -> tuple[str, list[Mark]]:
     """The plain text and its entities. Raises ValueError for a mark whose JSON is broken."""
-    text, marks, done = "", [], 0
+    text, marks, done = "", list[Mark](), 0
     for mark in _MARK.finditer(line):
         words, entity, value, one, several = mark.groups()
         text += line[done : mark.start()]

@@ -14,6 +14,7 @@ from dimmi.nlu.builtin import ENTITIES
 
 _DIMENSIONS = ("amount-of-money", "duration", "email", "number", "ordinal", "phone-number", "time", "url")
 """Those of Duckling's that a built-in entity stands for."""
+_UNKNOWN_DIMENSIONS = ("credit-card-number", "distance", "quantity", "temperature", "volume")
 
 
 @dataclass(slots=True)
@@ -155,6 +156,6 @@ def _type_slots(
     for finder in finders:
         for entity in names_in(finder.get("dimensions")) or domain.entities:
             known = entity in (*values, *dimensions, *draft.tree.get("patterns", ()))
-            if not known and (finder.get("dimensions") or entity.isupper()):
+            if not known and (finder.get("dimensions") or entity.isupper() or entity in _UNKNOWN_DIMENSIONS):
                 mend = "Mark it in a few examples, or list its values under `entities`."
                 draft.lose(project.config.name, f'the entity "{entity}" of {finder["name"]}. {mend}')

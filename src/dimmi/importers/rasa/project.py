@@ -136,5 +136,6 @@ def _keys(path: Path) -> set[str]:
         return {"markdown"} if _MARKDOWN.search(opening) else set()
     if suffix == ".json":
         return {JSON_KEY} if f'"{JSON_KEY}"'.encode() in opening else set()
-    keys = _KEY.findall(opening)
+    # A file with other line ends, or in UTF-16, must reach the reader, which says what is wrong with it.
+    keys = _KEY.findall(opening.replace(b"\r", b"\n").replace(b"\0", b""))
     return {key.decode() for indent, key in keys if indent == keys[0][0]}
