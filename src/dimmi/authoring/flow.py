@@ -132,8 +132,9 @@ class Flow:
                 for target, at in self.jumps[name]:
                     if at != "reply" or bot.nodes[target].folder:
                         offers.append((bot.parents[target], bot.graph.vertices[target].coordinate[-1] - 1))
-                        # A digression from there comes back to the parent.
-                        fired += [bot.parents[target]] if self.holds and at == "input" else []
+                        if self.holds and at == "input":  # A digression from there returns to the parent.
+                            fired.append(bot.parents[target])
+                            offers.append((bot.parents[target], 0))
                     elif not bot.nodes[target].disabled:
                         fired.append(target)
         return reached
