@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PINS := requirements-dev.txt
 
-.PHONY: demo test lint pins
+.PHONY: demo test test-slow lint pins
 
 demo: .venv/.run
 	$(BIN)/dimmi demo
 
-test: .venv/.dev
-	$(BIN)/pytest
+test: .venv/.dev .venv/.rasa-sdk
+	$(BIN)/pytest -m "not slow"
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -m slow
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -17,7 +20,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 # Pins every development version anew, for all platforms and Pythons that dimmi supports.
-pins: .venv/.run
+pins: | $(BIN)/python
 	$(BIN)/pip install -q uv
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev -o $(PINS)
@@ -25,10 +28,18 @@ pins: .venv/.run
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+# An editable install has no bytecode, and where Python may not write any, every start would compile it anew.
 .venv/.run: pyproject.toml $(PINS) | $(BIN)/python
 	$(BIN)/pip install -q -c $(PINS) -e .
+	$(BIN)/python -m compileall -q -x templates src
 	touch $@
 
 .venv/.dev: .venv/.run
 	$(BIN)/pip install -q -r $(PINS)
+	touch $@
+
+# Rasa's action server, which tests call. It would hold back dimmi's own libraries, so it lives apart.
+.venv/.rasa-sdk: | $(BIN)/python
+	$(PYTHON) -m venv .venv/rasa-sdk
+	.venv/rasa-sdk/bin/pip install -q rasa-sdk==3.21.1
 	touch $@
