@@ -15,6 +15,8 @@ class Conversation:
     egregious: bool | None = None
     """The label, if someone gave one. Ratings and votes are never read, so they cannot become features."""
     domain: str | None = None
+    production: bool | None = None
+    """Whether it was with a real user rather than a tester, if someone said."""
 
     @property
     def bot(self) -> str:
