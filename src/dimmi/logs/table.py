@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -22,6 +23,7 @@ SCHEMA = pl.Schema(
         "number": pl.Int32(),
         "text": pl.String(),
         "reply": pl.String(),
+        "replies": pl.Int16(),
         "nodes": pl.List(pl.String),
         "outcome": pl.String(),
         "intent": pl.String(),
@@ -38,11 +40,14 @@ SCHEMA = pl.Schema(
         "production": pl.Boolean(),
     }
 )
-"""A row for each turn. `text`, `reply` and `nodes` are empty where the others are null."""
+"""A row for each turn. `reply` joins the bot's messages, and `replies` counts them.
+
+What a log lacks is null, but for `text`, `reply`, `replies` and `nodes`, which are empty or 0.
+"""
 LABELS = ("domain", "egregious", "production")
 """The same on every turn of a conversation."""
 DETAILS: Mapping[str, Any] = {
-    "replies": tuple[Reply, ...],
+    "messages": tuple[Reply, ...],
     "slots": tuple[Slot, ...],
     "entities": tuple[Slot, ...],
     "ranking": tuple[tuple[str, float], ...],
@@ -54,8 +59,9 @@ DETAILS: Mapping[str, Any] = {
 APART = "\x1e"
 """Stands between the JSON of messages that make one turn. JSON itself cannot hold it."""
 
-_PLAIN = [name for name in SCHEMA if name in Turn.__slots__]
-_EMPTY: Mapping[str, Any] = {"text": "", "reply": "", "nodes": []}
+_PLAIN = [name for name in SCHEMA if name in Turn.__slots__ and name != "replies"]
+_FIELDS = {name: "replies" if name == "messages" else name for name in DETAILS}
+_EMPTY: Mapping[str, Any] = {"text": "", "reply": "", "replies": 0, "nodes": []}
 
 
 def completed(turns: pl.DataFrame) -> pl.DataFrame:
@@ -74,14 +80,15 @@ def turns_table(conversations: Iterable[Conversation], detailed: bool = False) -
     columns = {name: [getattr(turn, name) for _, turn in pairs] for name in _PLAIN}
     columns |= {name: [getattr(conversation, name) for conversation, _ in pairs] for name in LABELS}
     columns["reply"] = [reply_text(turn) for _, turn in pairs]
+    columns["replies"] = [len(turn.replies) for _, turn in pairs]
     columns["handoff"] = [
         any(reply.handoff is not None for reply in turn.replies) or (False if turn.version else None)
         for _, turn in pairs
     ]
     # Polars is slow to take lists from Python, and quick to read them as JSON.
     columns["nodes"] = list(map(json.dumps, columns["nodes"]))
-    for name in DETAILS if detailed else ():
-        columns[name] = [to_json(getattr(turn, name), fallback=str).decode() for _, turn in pairs]
+    for name, field in _FIELDS.items() if detailed else ():
+        columns[name] = [to_json(getattr(turn, field), fallback=str).decode() for _, turn in pairs]
     schema = {name: pl.String() if name == "nodes" else SCHEMA.get(name, pl.String()) for name in columns}
     table = pl.DataFrame(columns, schema=schema)
     return completed(table.with_columns(pl.col("nodes").str.json_decode(SCHEMA["nodes"])))
@@ -98,15 +105,18 @@ def conversations_of(turns: pl.DataFrame) -> Iterator[Conversation]:
 
 def _turn(row: Mapping[str, Any]) -> Turn:
     facts = {name: row[name] for name in _PLAIN} | {"nodes": tuple(row["nodes"])}
-    for name in DETAILS:
+    for name, field in _FIELDS.items():
         for part in (row.get(name) or "").split(APART):
             if part and part not in ("null", "[]"):
                 with suppress(ValidationError):  # Other logs use these names for fields of other shapes.
                     value = _reader(name).validate_json(part)
-                    facts[name] = facts[name] + value if isinstance(facts.get(name), tuple) else value
-    if row["reply"] and "replies" not in facts:
-        facts["replies"] = (Reply(row["reply"]),)
-    return Turn(**facts)
+                    facts[field] = facts[field] + value if isinstance(facts.get(field), tuple) else value
+    turn = Turn(**facts)
+    if not row["reply"] or reply_text(turn).split() == row["reply"].split():
+        return turn
+    # Only the bot's words are known, or its messages were logged in another shape.
+    parts = row["reply"].split("\n")
+    return replace(turn, replies=tuple(map(Reply, parts if len(parts) == row["replies"] else [row["reply"]])))
 
 
 @cache
