@@ -40,6 +40,21 @@ def test_an_answer_that_names_another_role_keeps_it(travel):
     assert values(travel.parse("to Rome", Context("Where from?", "plan_trip", ("from",)))) == {"to": "Rome"}
 
 
+def test_puzzlement_is_not_taken_for_the_yes_that_a_question_invites(model_of):
+    model = model_of("""
+        intents:
+          block_card: [block my card, I lost my card, my card was stolen]
+          affirm: [yes, yes please, sure, ok, go ahead, do it]
+          deny: [no, no thanks, leave it, not now]
+    """)
+    asked = Context("Shall I block it?", "block_card", expected=("affirm", "deny"))
+    assert [model.parse(text, asked).intent for text in ("yeah alright", "hmm what", "uh")] == [
+        "affirm",
+        None,
+        None,
+    ]
+
+
 def test_a_change_of_subject_is_no_answer(travel):
     heard = travel.parse("at what time do you open?", Context("Your name?", "plan_trip", ("name",)))
     assert (heard.intent, values(heard)) == ("opening_hours", {})

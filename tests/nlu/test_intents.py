@@ -1,4 +1,5 @@
 import itertools
+import json
 
 import pytest
 
@@ -115,6 +116,28 @@ def test_an_intent_of_2_examples_stands_beside_one_of_2000(tmp_path):
     assert model.parse("I would like a refund please").intent == "refund"
     assert model.parse("give me my money back for the pizza").intent == "refund"
     assert model.parse("I would like a taco please").intent == "order"
+
+
+def test_many_examples_teach_word_order_and_the_saved_model_knows_it(tmp_path):
+    """The two intents have the same words, and the same pairs of words around the two that differ."""
+    fillers = [
+        " ".join(words) for words in itertools.product("red big old new hot wet sad".split(), repeat=2)
+    ]
+    rows = [
+        {
+            "text": f"well then as for the {a} {first} and the {b} {second} and so on",
+            "intent": f"{first} first",
+        }
+        for a, b in itertools.product(fillers[:40], repeat=2)
+        for first, second in itertools.permutations(["cats", "dogs"])
+    ]
+    (tmp_path / "examples.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    dimmi.train(tmp_path / "examples.jsonl", tmp_path / "model")
+    model = dimmi.load(tmp_path / "model")
+    for first, second in itertools.permutations(["cats", "dogs"]):
+        heard = model.parse(f"well then as for the sad sad {first} and the sad wet {second} and so on")
+        assert (heard.intent, heard.confidence > 0.8) == (f"{first} first", True)
+    assert [model.parse(text).intent for text in ("", "???", "my uncle collects old stamps")] == [None] * 3
 
 
 def test_no_encoder_learns_from_spelling_alone(model_of):

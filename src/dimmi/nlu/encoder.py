@@ -66,8 +66,8 @@ class Pretrained(Encoder):
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_PIECES)
-        self._table = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
-        self.width = self._table.shape[1]
+        self.table = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
+        self.width = self.table.shape[1]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -84,7 +84,7 @@ class Pretrained(Encoder):
     def encode(self, text: str) -> Encoding:
         """One text a call: int8 takes its range from the whole input, so a batch would change each result."""
         pieces = self.pieces(text)
-        [layers] = self._lower.run(None, {"x": self._table[pieces.ids].astype(np.float32)[None]})
+        [layers] = self._lower.run(None, {"x": self.table[pieces.ids].astype(np.float32)[None]})
         return Encoding(layers, pieces.offsets)
 
     def finish(self, encoding: Encoding) -> Floats:

@@ -16,6 +16,7 @@ from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
 from dimmi.nlu.tagger import Tagger, word_vectors
+from dimmi.nlu.tags import tags_of
 from dimmi.nlu.words import Word, join_words, name_as_words, split_words
 
 WORD_SHARE = 0.1
@@ -99,7 +100,15 @@ class _Trainer:
     def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]]) -> Points:
         vectors = np.array([self.sentence_vectors[example.text] for example, _, _ in rows])
         terms = [terms_of(words, context if self.dialogues else None) for _, words, context in rows]
-        return Points(vectors, terms, [self.word_vectors[row[0].text] for row in rows if self.reread])
+        if not self.reread:
+            return Points(vectors, terms, ())
+        slots = sorted({slot.slot for example, _, _ in rows for slot in example.slots})
+        read = [self.word_vectors[example.text] for example, _, _ in rows]
+        tags = [
+            tags_of(words[: len(each)], e.slots, slots)
+            for (e, words, _), each in zip(rows, read, strict=True)
+        ]
+        return Points(vectors, terms, read, [(each + 1) // 2 for each in tags])
 
     def _tagger(self, swapped: Sequence[tuple[int, Example]]) -> Tagger:
         from dimmi.nlu.tagger_fit import fit_tagger  # Here, so that a bot without slots trains without JAX.

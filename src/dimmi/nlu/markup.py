@@ -14,11 +14,11 @@ def read_markup(line: str) -> tuple[str, tuple[Slot, ...]]:
         raise ValueError(f'"{line}" has a broken slot mark. Write [words](slot), or \\] for a plain bracket.')
     text, slots, done = "", [], 0
     for mark in _MARK.finditer(line):
-        escaped, words, slot, value = mark.groups()
+        sign, words, slot, value = mark.groups()
         text += line[done : mark.start()]
         done = mark.end()
-        if escaped:
-            text += escaped
+        if sign:
+            text += sign
             continue
         if not words.strip() or not slot.strip():
             raise ValueError(f'"{line}" has an empty slot mark. Write [words](slot).')
@@ -26,3 +26,8 @@ def read_markup(line: str) -> tuple[str, tuple[Slot, ...]]:
         slots.append(Slot(start, start + len(words.strip()), slot.strip(), (value or words).strip()))
         text += words
     return text + line[done:], tuple(slots)
+
+
+def escaped(text: str) -> str:
+    """Plain text as part of an example, with no bracket that could be read as a mark."""
+    return re.sub(r"[\[\]\\]", r"\\\g<0>", text)

@@ -16,7 +16,7 @@ from dimmi.nlu.entities import Lists, Recogniser, overlap
 from dimmi.nlu.facts import Facts
 from dimmi.nlu.languages import Languages
 from dimmi.nlu.network import Network, Reading
-from dimmi.nlu.phrases import follows_up
+from dimmi.nlu.phrases import follows_up, is_puzzled
 from dimmi.nlu.slots import SlotFiller
 from dimmi.nlu.words import fold, join_words, split_words
 from dimmi.turn import Slot
@@ -55,6 +55,10 @@ class Model:
     @cached_property
     def _numbers(self) -> dict[str | None, int]:
         return {intent: number for number, intent in enumerate(self.intents)}
+
+    @cached_property
+    def _puzzled(self) -> set[str | None]:
+        return {intent for key, intent in self.facts.exact.items() if is_puzzled(key)}
 
     @one_thread()
     def parse(
@@ -141,6 +145,8 @@ class Model:
         if not any(word.text.isalnum() or word.text[:1].isalpha() for word in message.words):
             return self._understood(chances, 0.0)
         heard = self._understood(chances, in_scope)
+        if is_puzzled(folded) and heard.intent not in self._puzzled and not self.learnt_dialogues:
+            return self._understood(chances, min(in_scope, 0.1))
         if heard.intent and self.facts.is_refused(heard.intent, folded):
             second = heard.ranking[1] if len(heard.ranking) > 1 else None
             if second and second.intent not in self.facts.deeds:

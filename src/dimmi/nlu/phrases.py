@@ -48,6 +48,7 @@ _FOLLOW_UP = re.compile(
 _THERE = re.compile(
     r"\b(from|to|near|in|around|da|a|per|verso) +(there|l[iìà]|l[ia]\u0300)(?!\w)", re.IGNORECASE
 )
+_PUZZLED = re.compile(r"(?:\W*\b(?:h+m+|huh|uh+m*|um+|e[hr]+m*|boh|mah|wait|what|why|cosa|perche)\b){1,4}\W*")
 PLACE_CUES = frozenset("from to near in around at da dal dalla a al alla per verso".split())
 
 
@@ -59,6 +60,11 @@ def refused_word(folded: str) -> str | None:
 def follows_up(folded: str) -> bool:
     """Whether a message is worded as going on from the last: "and tomorrow?", "what about Rome?"."""
     return _FOLLOW_UP.match(folded) is not None
+
+
+def is_puzzled(folded: str) -> bool:
+    """Whether a message is nothing but doubt, as "hmm what" is. Vectors put such short words next to "yes"."""
+    return len(folded) < 40 and _PUZZLED.fullmatch(folded) is not None
 
 
 def places_referred_to(text: str) -> Iterator[tuple[str, int, int]]:

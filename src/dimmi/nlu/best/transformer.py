@@ -38,12 +38,7 @@ def pack(checkpoint: Checkpoint, rows: Sequence[Sequence[Sequence[int]]]) -> Pac
 
 def frozen_weights(checkpoint: Checkpoint) -> Any:
     """For `states`, as an argument: compiled in as constants, they would be copied several times over."""
-
-    def both_ways(weight: Array) -> tuple[Array, Array]:
-        halved = weight.astype(jnp.bfloat16)
-        return jax.device_put(halved), jax.device_put(halved.T)
-
-    return [{part: both_ways(layer[part].weight) for part in DENSE} for layer in checkpoint.layers]
+    return jax.device_put([{part: layer[part].weight for part in DENSE} for layer in checkpoint.layers])
 
 
 def states(checkpoint: Checkpoint, frozen: Any, adapters: Parameters, packed: Packed) -> list[Array]:
@@ -58,7 +53,7 @@ def states(checkpoint: Checkpoint, frozen: Any, adapters: Parameters, packed: Pa
 
     def dense(x: Array, number: int, part: str) -> Array:
         change = x @ adapters[f"{number}.{part}.down"] @ adapters[f"{number}.{part}.up"]
-        return _times(x, *frozen[number][part]) + change + checkpoint.layers[number][part].bias
+        return x @ frozen[number][part] + change + checkpoint.layers[number][part].bias
 
     x = packed.tokens + jnp.asarray(checkpoint.places)[packed.places]
     found = [x := norm(x.reshape(-1, shape[-1]), checkpoint.embedded)]
@@ -71,15 +66,3 @@ def states(checkpoint: Checkpoint, frozen: Any, adapters: Parameters, packed: Pa
         x = norm(x + dense(jax.nn.gelu(dense(x, number, "widen")), number, "narrow"), layer["narrowed"])
         found.append(x)
     return [x.reshape(shape) for x in found]
-
-
-@jax.custom_vjp
-def _times(x: Array, weight: Array, transposed: Array) -> Array:
-    """In bfloat16, which is twice as fast on recent processors. Left alone, JAX would go back in float32."""
-    return jnp.dot(x.astype(weight.dtype), weight, precision="default", preferred_element_type=jnp.float32)
-
-
-_times.defvjp(
-    lambda x, weight, transposed: (_times(x, weight, transposed), (transposed, weight)),
-    lambda backwards, gradient: (_times(gradient, *backwards), None, None),
-)

@@ -82,4 +82,5 @@ def _thresholds(inside: Floats, outside: Floats, lost: float) -> tuple[float, fl
     # Where the two kinds are apart, the line goes between them. Where they overlap, the bot's own examples
     # decide as far as there are enough of them: it may well be about some of the background.
     trust = 0.4 if low > high else len(inside) / (len(inside) + 100)
-    return max(high + min(trust * (low - high), MAX_RISE), 0.01), max(usual, highest)
+    threshold = max(high + min(trust * (low - high), MAX_RISE), 0.01)
+    return threshold, (threshold + max(usual, highest)) / 2

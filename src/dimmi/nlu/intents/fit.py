@@ -36,6 +36,8 @@ class Points:
     terms: Sequence[Terms]
     words: Sequence[Floats]
     """The word vectors of each sentence, or of none if they are not to be reread."""
+    roles: Sequence[Ints] = ()
+    """The number of each of those words' slot, or 0."""
 
     def take(self, rows: Ints) -> "Points":
         words = [self.words[row] for row in rows if self.words]
@@ -91,7 +93,7 @@ def fit_intents(
         lessons = Lessons(labels, importance, probes)
         scorer, tried = fit_perceptron(unit(points.vectors - centre), points.terms, lessons)
         if points.words:
-            rereader, tried_rereader = fit_rereader(points.words, lessons)
+            rereader, tried_rereader = fit_rereader(points.words, points.roles, lessons)
         views = points.take(probes).views(landmarks)
         scores = points.take(probes).scores(tried, tried_rereader, views)
         cosines = [view.cosines for view in views]

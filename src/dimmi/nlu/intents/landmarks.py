@@ -1,7 +1,7 @@
 """The examples that every message is compared with: all of a small set, a selection of a large one."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ class View(NamedTuple):
     centred_cosines: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Landmarks:
     vectors: NDArray[np.int8]
     """(stage, landmark, width). Only their directions count, and these need no more than a byte."""
@@ -46,7 +46,7 @@ class Landmarks:
 
     def view(self, stage: int, vectors: Floats) -> View:
         scales, along, centred_scales = self._measures
-        cosines = vectors @ self.vectors[stage].astype(np.float32).T * scales[stage]
+        cosines = vectors @ _in_floats(self, stage).T * scales[stage]
         moved = vectors - self.centre[stage]
         length = np.sqrt(np.square(moved).sum(axis=-1, keepdims=True)) + np.float32(1e-6)
         products = cosines - along[stage] - (moved @ self.centre[stage])[..., None]
@@ -58,3 +58,9 @@ class Landmarks:
         against = cosines[..., self.known :].max(axis=-1, initial=-1)
         scope: Floats = (scores.max(axis=-1) + 2 * nearest) / 3 - np.maximum(against - nearest, 0)
         return scope
+
+
+@lru_cache(maxsize=4)
+def _in_floats(landmarks: Landmarks, stage: int) -> Floats:
+    """Kept for the bots that spoke last. Converting takes longer than the product that follows."""
+    return landmarks.vectors[stage].astype(np.float32)

@@ -14,13 +14,15 @@ from dimmi.nlu.recurrent import NUMPY, Array, Backend, Parameters, bidirectional
 GAIN = 2.5
 
 
-def logits(backend: Backend, weights: Parameters, vectors: Array, real: Array, kept: Array = (1, 1)) -> Array:
-    """From (time, row, width). `real` is 0 past a sentence's end, and `kept` holds the dropout masks."""
-    x = GAIN * linear(vectors, weights["project"]) * kept[0]
-    states = bidirectional(backend, x, real, weights)
+def read(backend: Backend, weights: Parameters, vectors: Array, real: Array, kept: Array = 1) -> Array:
+    """From (time, row, width). `real` is 0 past a sentence's end. In training, `kept` is the dropout mask."""
+    return bidirectional(backend, GAIN * linear(vectors, weights["project"]) * kept, real, weights)
+
+
+def logits(backend: Backend, weights: Parameters, states: Array, real: Array, kept: Array = 1) -> Array:
     attention = backend.xp.exp(linear(states, weights["attend"]).clip(-30, 30)) * real[..., None]
     pooled = (attention * states).sum(axis=0) / (attention.sum(axis=0) + 1e-20)
-    return (pooled * kept[1]) @ weights["intents"] + weights["intent_bias"]
+    return (pooled * kept) @ weights["intents"] + weights["intent_bias"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,8 @@ class Rereader:
         if not len(words):
             return softmax(self.weights["intent_bias"])
         real = np.ones((len(words), 1), np.float32)
-        return softmax(logits(NUMPY, self.weights, words.astype(np.float32)[:, None], real)[0])
+        states = read(NUMPY, self.weights, words.astype(np.float32)[:, None], real)
+        return softmax(logits(NUMPY, self.weights, states, real)[0])
 
 
 def agreed(scores: Floats, opinion: Floats | None) -> Floats:

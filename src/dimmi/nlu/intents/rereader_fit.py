@@ -3,22 +3,29 @@
 from collections.abc import Sequence
 
 import numpy as np
+import optax
 
 from dimmi.nlu.arrays import Floats, Ints
 from dimmi.nlu.fitting import JAX, dropout_mask, glorot, new_gru
 from dimmi.nlu.intents.lessons import Batch, Lessons, surprise
-from dimmi.nlu.intents.rereader import Rereader, logits
-from dimmi.nlu.recurrent import Array, Parameters
+from dimmi.nlu.intents.rereader import Rereader, logits, read
+from dimmi.nlu.recurrent import Array, Parameters, linear
 
 WIDTH = 96
 STATE = 64
 BATCH = 32
 DROPOUT = 0.3
 WORD_DROPOUT = 0.15
+ROLE_WEIGHT = 2.0
 
 
-def fit_rereader(words: Sequence[Floats], lessons: Lessons) -> tuple[Rereader, Rereader]:
-    """Also gives the rereader as it was before it saw the probes."""
+def fit_rereader(
+    words: Sequence[Floats], roles: Sequence[Ints], lessons: Lessons
+) -> tuple[Rereader, Rereader]:
+    """Also gives the rereader as it was before it saw the probes.
+
+    It learns each word's slot (`roles`, 0 for none) too, which teaches it that a title is not the request.
+    """
     chance, intents, width = np.random.default_rng(0), lessons.labels.max() + 1, words[0].shape[1]
     length = min(int(np.quantile([len(each) for each in words], 0.97)) + 1, 48)
     initial = {
@@ -26,17 +33,21 @@ def fit_rereader(words: Sequence[Floats], lessons: Lessons) -> tuple[Rereader, R
         **new_gru(chance, WIDTH, STATE),
         "attend": np.zeros((2 * STATE, 1), np.float32),
         "intents": glorot(chance, 2 * STATE, intents),
+        "roles": glorot(chance, 2 * STATE, np.concatenate(roles).max() + 1),
         "intent_bias": np.zeros(intents, np.float32),
     }
 
     def batch_of(rows: Ints) -> Batch:
         vectors, real = np.zeros((length, BATCH, width), np.float16), np.zeros((length, BATCH), np.float32)
+        slots = np.zeros((length, BATCH), np.int32)
         for place, row in enumerate(rows):
-            vectors[: len(words[row]), place], real[: len(words[row]), place] = words[row][:length], 1
+            span = slice(len(words[row])), place
+            vectors[span], slots[span], real[span] = words[row][:length], roles[row][:length], 1
         whole_words = dropout_mask(chance, (length, BATCH, 1), WORD_DROPOUT)
         return {
             "vectors": vectors,
             "real": real,
+            "roles": slots,
             "kept_inputs": dropout_mask(chance, vectors.shape, DROPOUT) & whole_words,
             "kept_words": dropout_mask(chance, (length, BATCH, WIDTH), DROPOUT),
             "kept": dropout_mask(chance, (BATCH, 2 * STATE), DROPOUT),
@@ -50,5 +61,10 @@ def fit_rereader(words: Sequence[Floats], lessons: Lessons) -> tuple[Rereader, R
 
 def _loss(weights: Parameters, batch: Batch) -> Array:
     vectors = batch["vectors"].astype(np.float32) * batch["kept_inputs"] / (1 - DROPOUT)
-    kept = [batch[mask] / (1 - DROPOUT) for mask in ("kept_words", "kept")]
-    return surprise(logits(JAX, weights, vectors, batch["real"], kept), batch["labels"])
+    real, states = (
+        batch["real"],
+        read(JAX, weights, vectors, batch["real"], batch["kept_words"] / (1 - DROPOUT)),
+    )
+    intents = surprise(logits(JAX, weights, states, real, batch["kept"] / (1 - DROPOUT)), batch["labels"])
+    roles = optax.softmax_cross_entropy_with_integer_labels(linear(states, weights["roles"]), batch["roles"])
+    return intents + ROLE_WEIGHT * (roles * real).sum() / real.sum()
