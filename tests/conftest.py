@@ -1,12 +1,16 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import textwrap
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
 import pytest
 
 DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -47,20 +51,22 @@ def dimmi_cli():
     return run
 
 
-@pytest.fixture
-def open_page():
-    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch and run nothing.
-
-    CI must have the browser; elsewhere its tests skip.
-    """
-    from playwright.sync_api import sync_playwright
-
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of a browser. CI must have one; elsewhere its tests skip."""
     browser = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not browser:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on PATH")
+    return browser
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch and run nothing."""
+    from playwright.sync_api import sync_playwright
 
     def open_file(path):
-        page = playwright.chromium.launch(executable_path=browser).new_page(
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
             viewport={"width": 390, "height": 800}
         )
         requests, messages = [], []
@@ -130,3 +136,49 @@ def database(request, tmp_path):
         connection.exec_driver_sql("DROP SCHEMA public CASCADE")
         connection.exec_driver_sql("CREATE SCHEMA public")
     return location
+
+
+@pytest.fixture(scope="session")
+def eventually():
+    """Gives a check's first true result: `eventually(lambda: ...)`."""
+
+    def wait(check):
+        deadline = time.monotonic() + 60
+        while not (result := check()):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        return result
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def serving(eventually):
+    """Runs `dimmi serve`: `with serving(bots, database, *options, VARIABLE=...) as client`.
+
+    The client has the server's `process`, and `log()` for what it has printed.
+    """
+
+    @contextmanager
+    def serve(bots, database, *options, **variables):
+        command = [sys.executable, "-m", "dimmi", "serve", *bots, "--port", "0", "--db", database, *options]
+        environment = os.environ | {"DIMMI_TOKEN": ""} | variables
+        with (
+            tempfile.NamedTemporaryFile() as errors,
+            subprocess.Popen(command, env=environment, stderr=errors) as process,
+        ):
+            log = Path(errors.name).read_text
+            try:
+                eventually(lambda: "http://" in log() or process.poll() is not None)
+                address = re.search(r"http://[^/]+", log())
+                assert address, log()
+                with httpx.Client(base_url=address[0], trust_env=False, timeout=60, verify=False) as client:
+                    client.process, client.log = process, log
+                    yield client
+            finally:
+                process.terminate()
+            process.wait()
+            assert "Exception in ASGI" not in log()
+            assert "background job failed" not in log()
+
+    return serve

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from dimmi.bot.json_schema import json_schema as json_schema
     from dimmi.bot.json_schema import link_schemas as link_schemas
     from dimmi.bot.loading import read_bot as read_bot
+    from dimmi.dialogue.state import Later as Later
     from dimmi.dialogue.state import Message as Message
     from dimmi.dialogue.state import Result as Result
     from dimmi.errors import DimmiError as DimmiError
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from dimmi.runtime.runtime import Answer as Answer
     from dimmi.runtime.runtime import Runtime as Runtime
     from dimmi.server.serving import serve as serve
+    from dimmi.store.erasing import forget as forget
     from dimmi.store.log import export as export
     from dimmi.templates import init as init
     from dimmi.training import load as load
@@ -44,7 +46,7 @@ else:
         "authoring.testing": ["run_tests"],
         "bot.json_schema": ["json_schema", "link_schemas"],
         "bot.loading": ["read_bot"],
-        "dialogue.state": ["Message", "Result"],
+        "dialogue.state": ["Later", "Message", "Result"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
         "importers.importing": ["Imported", "import_bot"],
@@ -53,6 +55,7 @@ else:
         "runtime.actions": ["Call"],
         "runtime.runtime": ["Answer", "Runtime"],
         "server.serving": ["serve"],
+        "store.erasing": ["forget"],
         "store.log": ["export"],
         "templates": ["init"],
         "training": ["load", "train"],

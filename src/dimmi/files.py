@@ -9,8 +9,9 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from dimmi.errors import DimmiError
 
@@ -18,15 +19,21 @@ UNUSED_DAYS = 30
 """What a cache has not been asked for in this long is deleted."""
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a Unicode text file, gzipped if its name says so. Each line end reads as "\\n"."""
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """A Unicode text file, gzipped if its name says so. Each line end reads as "\\n"."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
-            yield from io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]))
+            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]))
     except UnicodeError:
         raise DimmiError(f"{path}: this is not UTF-8 text. Save the file with the encoding UTF-8.") from None
     except (OSError, EOFError, zlib.error) as error:
         raise DimmiError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with open_text(path) as file:
+        yield from file
 
 
 def read_text(path: Path) -> str:
@@ -49,6 +56,18 @@ def replacing(target: Path) -> Iterator[Path]:
         (scratch / "new").replace(target)
     finally:
         shutil.rmtree(scratch)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for other processes that have locked this file or folder, where the system can."""
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            stack.callback(os.close, handle := os.open(path, os.O_RDONLY))
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
 
 
 def cache_folder() -> Path:

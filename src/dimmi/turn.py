@@ -113,3 +113,5 @@ class Turn:
     """The conversation's variables before the message, if the log has them."""
     waiting: str | None = None
     """The node that the conversation waited at, if the log says. "" is the top level."""
+    scheduled: bool = False
+    """Whether a scheduled message made the turn, in which the user then said nothing."""

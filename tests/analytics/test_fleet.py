@@ -43,7 +43,7 @@ def folder(tmp_path_factory):
                 turn = Turn(
                     name, conversation, number, text, (Reply(reply),), (node,), outcome, version=bot.version
                 )
-                store.commit(store.lease(name, conversation, patience=1), {}, turn, None)
+                store.commit(store.read(name, conversation), {}, turn, None)
     store.close()
     (folder / "eve.jsonl").write_text(json.dumps({"conversation": "x", "text": HOSTILE}))
     return folder

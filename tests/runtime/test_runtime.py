@@ -195,8 +195,7 @@ def test_the_state_does_not_grow_with_the_turns(folder, tmp_path):
     with dimmi.Runtime([folder], tmp_path / "log.db") as runtime:
         for _ in range(5):
             assert [say(runtime, "a") for _ in range(15)]
-            store.release(held := store.lease("bot", "c", 0))
-            sizes.add(len(str(held.state)))
+            sizes.add(len(str(store.read("bot", "c").state)))
     store.close()
     assert len(sizes) == 1
 

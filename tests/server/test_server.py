@@ -1,15 +1,10 @@
 """The real program, over real sockets."""
 
-import os
-import re
 import socket
 import sqlite3
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 
-import httpx
 import pytest
 
 import dimmi
@@ -44,23 +39,9 @@ def bots(write_bot):
     ]
 
 
-@contextmanager
-def serving(bots, database, token=""):
-    command = [sys.executable, "-m", "dimmi", "serve", *bots, "--port", "0", "--db", database]
-    environment = os.environ | {"DIMMI_TOKEN": token}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            address = next(found[0] for line in process.stderr if (found := re.search(r"http://[^/]+", line)))
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-                yield client
-        finally:
-            process.terminate()
-        assert "Traceback" not in process.stderr.read()
-
-
 @pytest.fixture(scope="module")
-def client(bots, tmp_path_factory):
-    with serving(bots, tmp_path_factory.mktemp("server") / "log.db", token="sesame") as client:
+def client(serving, bots, tmp_path_factory):
+    with serving(bots, tmp_path_factory.mktemp("server") / "log.db", DIMMI_TOKEN="sesame") as client:
         yield client
 
 
@@ -95,6 +76,7 @@ def test_an_answer_has_replies_intent_nodes_and_outcome(post):
         "slots": [],
         "nodes": ["echo"],
         "outcome": "answered",
+        "turn": 1,
     }
     assert said(post(button="g", user="ada", time_zone="Europe/Rome", language="it")) == "2 Gold gold"
     assert said(post(location={"latitude": 45.07, "longitude": 7.69})) == "45.07"
@@ -205,7 +187,9 @@ def test_a_caller_who_hangs_up_leaves_no_trace(client):
     assert client.get("/health").is_success
 
 
-def test_a_server_without_a_token_serves_local_callers_and_leaves_a_whole_log(bots, database, tmp_path):
+def test_a_server_without_a_token_serves_local_callers_and_leaves_a_whole_log(
+    serving, bots, database, tmp_path
+):
     message = {"conversation": "c", "text": "a"}
     with serving(bots, database) as client:
         assert said(client.post(PATH, json=message)) == "1 a"
@@ -219,7 +203,7 @@ def test_a_server_without_a_token_serves_local_callers_and_leaves_a_whole_log(bo
     ]
 
 
-def test_a_failing_database_is_a_503_and_the_server_recovers(bots, tmp_path):
+def test_a_failing_database_is_a_503_and_the_server_recovers(serving, bots, tmp_path):
     def rename(old, new):
         with closing(sqlite3.connect(tmp_path / "log.db")) as connection:
             connection.execute(f"ALTER TABLE {old} RENAME TO {new}")

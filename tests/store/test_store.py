@@ -1,19 +1,22 @@
 import sqlite3
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 
 import dimmi
 from dimmi.bot.graph import Graph, Vertex
-from dimmi.store import conversations, tables
-from dimmi.store.conversations import LeaseError, Store
-from dimmi.store.database import connect, unsynced
+from dimmi.store import conversations, log, tables, writing
+from dimmi.store.conversations import Store
+from dimmi.store.database import LeaseError, connect
 from dimmi.store.log import read_conversations, read_graphs
+from dimmi.store.writing import transact
 from dimmi.turn import Button, Reply, Slot
 
 TURN = dimmi.Turn(
@@ -42,26 +45,39 @@ def store(database):
         yield store
 
 
-def lease(store, turn=TURN, message=None):
-    return store.lease(turn.bot, turn.conversation, 0, message)
+def read(store, turn=TURN, message=None):
+    return store.read(turn.bot, turn.conversation, 0, message)
 
 
-def test_the_migrations_make_the_tables_that_the_code_expects(database):
-    engine = connect(database)
-    with engine.connect() as connection:
-        context = MigrationContext.configure(connection)
-        assert compare_metadata(context, tables.metadata) == []
-        assert context.get_current_revision() == tables.REVISION
-    engine.dispose()
+def test_a_new_database_has_the_revision_of_the_last_migration():
+    assert ScriptDirectory(Path(tables.__file__).with_name("migrations")).get_heads() == [tables.REVISION]
 
 
-def test_sqlite_has_a_write_ahead_log_and_waits_on_the_disk_again_after_a_lease(tmp_path):
+def test_sqlite_has_a_write_ahead_log_and_waits_on_the_disk(tmp_path):
     engine, full = connect(tmp_path / "log.db"), 2
-    with pytest.raises(sa.exc.DBAPIError), unsynced(engine) as connection:
-        connection.exec_driver_sql("INSERT INTO secrets VALUES (NULL, NULL)")
     with engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == full
+    engine.dispose()
+
+
+def test_a_write_that_fails_takes_none_of_its_batch_along(tmp_path):
+    engine, holding = connect(tmp_path / "log.db"), threading.Event()
+
+    def hold(_):
+        holding.set()
+        while len(writing._queues[engine][1]) < 3:
+            time.sleep(0.01)
+
+    def write(name):
+        return transact(engine, lambda to: to.execute(tables.secrets.insert(), {"name": name, "value": ""}))
+
+    with ThreadPoolExecutor(4) as pool:
+        pool.submit(transact, engine, hold)
+        holding.wait()
+        writes = [pool.submit(write, name) for name in ("a", None, "b")]
+    assert [each.exception() is None for each in writes] == [True, False, True]
+    assert sorted(transact(engine, lambda to: to.scalars(sa.select(tables.secrets)).all())) == ["a", "b"]
     engine.dispose()
 
 
@@ -69,50 +85,50 @@ def test_a_turn_its_state_and_its_graph_come_back_as_they_were(store, database):
     graph = Graph([Vertex("trip", (1,), waits=False), Vertex("when", (1, 1), form=True, jump="trip")])
     for _ in range(2):
         store.keep_graph("shop", "v1", graph)
-    store.commit(lease(store), {"at": "when"}, TURN, "m1")
-    held = lease(store, message="m1")
+    store.commit(read(store), {"at": "when"}, TURN, "m1")
+    held = read(store, message="m1")
     assert (held.turns, held.state, held.answered) == (1, {"at": "when"}, TURN)
-    store.release(held)
-    assert lease(store, message="m2").answered is None
+    assert read(store, message="m2").answered is None
     assert list(read_conversations(database)) == [[TURN]]
     assert read_graphs(database)["shop", "v1"].vertices == graph.vertices
 
 
-def test_a_conversation_has_one_writer(store):
-    held = lease(store)
-    with pytest.raises(LeaseError, match="busy"):
-        lease(store)
-    assert lease(store, replace(TURN, bot="other")).turns == 0
-    store.release(held)
-    assert lease(store).token != held.token
-
-
-def test_a_writer_whose_lease_ran_out_can_write_nothing(store, database, monkeypatch):
-    monkeypatch.setattr(conversations, "LEASE_SECONDS", -1)
-    slow, heir = lease(store), lease(store)
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_of_two_turns_from_one_place_only_the_first_commits(store, database, earlier):
+    for _ in range(earlier):
+        store.commit(read(store), {}, TURN, None)
+    slow, quick, turn = read(store), read(store), replace(TURN, number=earlier + 1, text="quick")
+    store.commit(quick, {}, turn, None)
     with pytest.raises(LeaseError):
-        store.commit(slow, {}, TURN, None)
+        store.commit(slow, {}, replace(turn, text="slow"), None)
     with pytest.raises(LeaseError):
         store.begin_action(slow, "key", "pay", 1)
-    store.release(slow)
-    store.commit(heir, {}, replace(TURN, text="heir"), None)
-    assert [[turn.text for turn in turns] for turns in read_conversations(database)] == [["heir"]]
+    assert next(read_conversations(database))[earlier:] == [turn]
 
 
-def test_a_running_action_extends_the_lease(store, monkeypatch):
-    monkeypatch.setattr(conversations, "LEASE_SECONDS", -1)
-    store.begin_action(lease(store), "key", "pay", 300)
+def test_an_action_keeps_other_writers_out_until_its_lease_ends(store, monkeypatch):
+    acting, other = read(store), read(store)
+    store.begin_action(acting, "key", "pay", 300)
+    with pytest.raises(LeaseError, match="busy"):
+        read(store)
     with pytest.raises(LeaseError):
-        lease(store)
+        store.commit(other, {}, TURN, None)
+    assert read(store, replace(TURN, bot="other")).turns == 0
+    monkeypatch.setattr(conversations, "LEASE_SECONDS", -2)
+    store.begin_action(acting, "key", "pay", 1)
+    store.begin_action(heir := read(store), "key", "pay", 300)
+    store.release(acting)
+    with pytest.raises(LeaseError):
+        store.commit(acting, {}, TURN, None)
+    store.commit(heir, {}, TURN, None)
 
 
 def test_state_and_turn_are_committed_together_or_not_at_all(store):
-    store.commit(lease(store), {"at": "first"}, TURN, "m1")
-    held = lease(store)
+    store.commit(read(store), {"at": "first"}, TURN, "m1")
+    held = read(store)
     with pytest.raises(sa.exc.DBAPIError):
         store.commit(held, {"at": "second"}, replace(TURN, number=2), "m1")
-    store.release(held)
-    held = lease(store)
+    held = read(store)
     assert (held.turns, held.state) == (1, {"at": "first"})
 
 
@@ -126,9 +142,10 @@ def test_stores_that_open_a_new_database_at_once_agree(database):
     assert (len(set(shared)), len(set(own))) == (1, 4)
 
 
-def test_export_has_one_conversation_a_line_in_the_exchange_format(store, database):
+def test_export_has_one_conversation_a_line_in_the_exchange_format(store, database, monkeypatch):
+    monkeypatch.setattr(log, "PAGE", 1)
     for turn in (TURN, replace(TURN, conversation="d"), replace(TURN, number=2, text="oggi")):
-        store.commit(lease(store, turn), {}, turn, None)
+        store.commit(read(store, turn), {}, turn, None)
     first, second = dimmi.export(database)
     assert [first[key] for key in ("bot", "conversation", "user", "rating")] == ["shop", "c'; --", "u1", None]
     assert [(turn["role"], turn["text"]) for turn in first["turns"]] == [

@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,6 +12,7 @@ from dimmi.cli.output import json_line
 app = typer.Typer()
 
 BotArgument = Annotated[Path, typer.Argument(help="A bot's folder.")]
+DatabaseOption = Annotated[str, typer.Option(help="A database URL or a SQLite file.", envvar="DIMMI_DB")]
 
 
 @app.command()
@@ -43,10 +44,45 @@ def serve(
     bots: Annotated[list[Path], typer.Argument(help="Bots' folders.")],
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     host: Annotated[str, typer.Option(help="Any but loopback needs DIMMI_TOKEN to be set.")] = "127.0.0.1",
-    db: Annotated[str, typer.Option(help="A database URL or a SQLite file.")] = "dimmi.db",
+    db: DatabaseOption = "dimmi.db",
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes. One for each core is best.")] = 1,
+    rate: Annotated[
+        int, typer.Option(min=0, help="Messages a minute in one conversation. 0 is no limit.")
+    ] = 600,
+    idle: Annotated[float, typer.Option(min=0, help="Minutes after which an unused bot leaves memory.")] = 30,
+    retention: Annotated[
+        float | None, typer.Option(min=0, help="Days after which turns are deleted.", show_default="never")
+    ] = None,
+    channels: Annotated[
+        Path | None, typer.Option(help="A YAML file that puts bots on the web, Telegram, Slack and others.")
+    ] = None,
+    log: Annotated[Literal["text", "json"], typer.Option(help="json adds a line for each turn.")] = "text",
 ) -> None:
     """Answer over HTTP, and log every turn."""
-    dimmi.serve(bots, host=host, port=port, database=db)
+    dimmi.serve(
+        bots,
+        host=host,
+        port=port,
+        database=db,
+        workers=workers,
+        rate=rate,
+        idle_minutes=idle,
+        retention_days=retention,
+        channels=channels,
+        log=log,
+    )
+
+
+@app.command()
+def forget(
+    user: Annotated[str | None, typer.Argument(help="As it was sent, such as telegram:12345.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="A conversation's id, in place of a user.")] = None,
+    db: DatabaseOption = "dimmi.db",
+) -> None:
+    """Delete a user's conversations from every table, also while a server runs."""
+    deleted = dimmi.forget(user, db, conversation=conversation)
+    counts = ", ".join(f"{table} {rows:,}" for table, rows in deleted.items())
+    print(f"Rows deleted: {counts}." if deleted else "Nothing is stored under that id.")
 
 
 @app.command()

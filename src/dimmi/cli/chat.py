@@ -25,7 +25,7 @@ def talk(folder: Path, database: str, as_json: bool) -> None:
 
     # In a pipe, what an action prints must not pass for the bot's answer.
     with redirect_stdout(out if typing else sys.stderr), Runtime([folder], database) as runtime:
-        [name] = runtime.bots
+        [name] = runtime.folders
         shown = runtime.welcome(name, conversation) if typing else ()
         if typing:
             print("Type a message, or a [button]'s label. Ctrl-D ends the chat.", file=sys.stderr)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from dimmi.bot.expressions import as_data
 from dimmi.bot.fields import Name, time_zone_name
@@ -199,6 +199,30 @@ def as_said(said: "str | Reply | Said") -> Said:
 Next = Literal["ask_again", "skip", "finish", "cancel", "wait"]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Later:
+    """A message that an action schedules. With only a `name`, it cancels that message."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    seconds: float = 0
+    at: AwareDatetime | None = None
+    replies: tuple[str | Reply, ...] = ()
+    intent: str | None = None
+    """The bot answers as if the user had asked for this."""
+    name: Id | None = None
+    """It replaces the conversation's waiting message of that name."""
+    if_silent: bool = False
+    """It is dropped if the user has written since."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.replies, str):
+            object.__setattr__(self, "replies", (self.replies,))
+
+    def due(self, now: float) -> float:
+        return (self.at.timestamp() if self.at else now) + self.seconds
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """What an action does to the conversation. Nothing in it is a template."""
@@ -214,6 +238,7 @@ class Result:
     handoff: bool = False
     value: Any = None
     """What `into` takes, if not `variables`."""
+    later: Annotated[tuple[Later, ...], Field(max_length=100)] = ()
 
 
 Returned = Result | Mapping[str, Any] | None

@@ -21,7 +21,7 @@ from pydantic import TypeAdapter
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.expressions import as_data
-from dimmi.dialogue.state import Message, Pending, Result, as_said
+from dimmi.dialogue.state import Later, Message, Pending, Result, as_said
 from dimmi.errors import DimmiError
 
 log = logging.getLogger(__name__)
@@ -80,6 +80,18 @@ def load_actions(bot: Bot) -> dict[str, Action]:
     return {name: Action(functions[name], bot.file.action_timeout) for name in wanted}
 
 
+def unload_actions(bot: Bot) -> None:
+    _forget_modules(_file_of(bot))
+
+
+def _forget_modules(path: Path) -> str:
+    """Those of an actions.py, whose package's name this gives."""
+    name = f"dimmi_actions_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    for loaded in [module for module in list(sys.modules) if module.startswith(name)]:
+        sys.modules.pop(loaded, None)
+    return name
+
+
 def _file_of(bot: Bot) -> Path:
     return (bot.folder or Path()) / "actions.py"
 
@@ -102,9 +114,7 @@ def _require(bot: Bot, defined: Collection[str]) -> None:
 
 def _run_module(path: Path) -> dict[str, Any]:
     # As a package of its own, so that two bots may each have a `from . import prices`.
-    name = f"dimmi_actions_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-    for loaded in [module for module in sys.modules if module.startswith(name)]:
-        del sys.modules[loaded]
+    name = _forget_modules(path)
     spec = importlib.util.spec_from_file_location(name, path, submodule_search_locations=[str(path.parent)])
     assert spec is not None
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
@@ -166,4 +176,6 @@ def _stored_form(result: Any) -> Result:
             f"an action returns a dict of variables, a Result or None, not {type(result).__name__}"
         )
     replies = [result.replies] if isinstance(result.replies, str) else result.replies
-    return RESULT.validate_python(as_data(replace(result, replies=tuple(map(as_said, replies)))))
+    later = [result.later] if isinstance(result.later, Later) else result.later
+    whole = replace(result, replies=tuple(map(as_said, replies)), later=tuple(later))
+    return RESULT.validate_python(as_data(whole))

@@ -1,12 +1,10 @@
-"""One turn, end to end: lease, understand, walk, call actions, commit, reply."""
+"""One turn, end to end: read the conversation, work the turn out, commit, reply."""
 
-import copy
-import logging
-import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from contextvars import copy_context
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -14,35 +12,42 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
+from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from dimmi.bot.bot import Bot
-from dimmi.bot.loading import read_bot
-from dimmi.dialogue.engine import advance, welcome
-from dimmi.dialogue.hearing import hear
+from dimmi.dialogue.engine import welcome
 from dimmi.dialogue.session import refreshed
-from dimmi.dialogue.state import Finished, Message, Pending, Result, State
-from dimmi.errors import DimmiError, suggest
+from dimmi.dialogue.state import Later, Message, State
 from dimmi.nlu.model import Model
-from dimmi.runtime.actions import RESULT, Action, Call, call_action, load_actions
-from dimmi.runtime.webhooks import load_webhooks
-from dimmi.store.conversations import LEASE_SECONDS, Lease, Store
-from dimmi.store.database import IN_MEMORY
-from dimmi.training import models_of
-from dimmi.turn import Acted, Reply, Turn
+from dimmi.runtime.bots import Bots
+from dimmi.runtime.turns import Attempt, Worked
+from dimmi.runtime.turns import seed_of as seed_of
+from dimmi.store import schedule
+from dimmi.store.conversations import LEASE_SECONDS, Store
+from dimmi.store.database import IN_MEMORY, LeaseError
+from dimmi.store.writing import transact
+from dimmi.turn import Reply, Turn
 
-log = logging.getLogger(__name__)
-
-LOGGED_INTENTS = 3
-"""Enough of a ranking for a replay to ask again which of the closest was meant."""
+Outlet = Callable[[Connection, Turn, str | None], None]
+"""Writes what must be committed with a turn. It gets the id of the turn's message."""
+Prepare = Callable[[Bot, State, Message], tuple[State, Message]]
+"""Adapts a message and the state that it meets, for a caller with a protocol of its own."""
 
 _STATE = TypeAdapter(State)
+_LATER = TypeAdapter(Later)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     turn: Turn
-    variables: Mapping[str, Any]
+    state: State
+    repeated: bool = False
+    """Whether the message's id had its turn already."""
+
+    @property
+    def variables(self) -> Mapping[str, Any]:
+        return self.state.variables
 
     def to_json(self) -> dict[str, Any]:
         """What `dimmi chat --json` prints and the server answers. Variables are left to callers who may see them."""
@@ -55,37 +60,36 @@ class Answer:
             "slots": [slot.to_json() for slot in turn.slots],
             "nodes": list(turn.nodes),
             "outcome": turn.outcome,
+            "turn": turn.number,
             **(handoffs[-1] if handoffs else {}),
         }
 
 
-@dataclass(frozen=True, slots=True)
-class _Loaded:
-    bot: Bot
-    model: Model
-    actions: Mapping[str, Action]
-    env: Mapping[str, str]
-
-
 class Runtime:
-    """Bots and the database that keeps their conversations. Bots that need training are trained first."""
+    """Bots and the database that keeps their conversations. A bot that needs training is trained as it loads.
 
-    def __init__(self, bots: Path | Iterable[str | Path], database: str | Path = IN_MEMORY) -> None:
-        self.bots: dict[str, Bot] = {}
-        for bot in map(read_bot, [bots] if isinstance(bots, str | Path) else bots):
-            if (twin := self.bots.setdefault(bot.name, bot)) is not bot:
-                raise DimmiError(
-                    f'{twin.folder} and {bot.folder} are both named "{bot.name}". Change one\'s `name`.'
-                )
-        every = list(self.bots.values())
-        actions = [load_actions(bot) | load_webhooks(bot) for bot in every]
-        self._store = Store(database)
-        self._loaded = {
-            each[0].name: _Loaded(*each, _environment(each[0]))
-            for each in zip(every, models_of(every), actions, strict=True)
-        }
-        for bot in every:
-            self._store.keep_graph(bot.name, bot.version, bot.graph)
+    With `preload`, only that many bots are loaded now, and each other one at its first message.
+    """
+
+    def __init__(
+        self,
+        bots: Path | Iterable[str | Path],
+        database: str | Path = IN_MEMORY,
+        *,
+        preload: int | None = None,
+    ) -> None:
+        self.store = store = Store(database)
+        sources = [bots] if isinstance(bots, str | Path) else bots
+        try:
+            self.hosted = Bots(
+                sources, lambda bot: store.keep_graph(bot.name, bot.version, bot.graph), preload
+            )
+        except BaseException:
+            self.close()
+            raise
+        self.folders = self.hosted.folders
+        self.outlets: dict[str | None, Outlet] = {}
+        """By channel."""
 
     def __enter__(self) -> Self:
         return self
@@ -94,109 +98,130 @@ class Runtime:
         self.close()
 
     def close(self) -> None:
-        self._store.close()
+        self.store.close()
 
-    def send(self, bot: str, message: Message, *, channel: str = "python", at: float | None = None) -> Answer:
+    @property
+    def bots(self) -> dict[str, Bot]:
+        """Every bot by its name, which loads them all."""
+        return {name: self.bot(name) for name in self.folders}
+
+    def bot(self, name: str) -> Bot:
+        return self.hosted[name].bot
+
+    def model(self, name: str) -> Model:
+        return self.hosted[name].model
+
+    def send(
+        self,
+        bot: str,
+        message: Message,
+        *,
+        channel: str = "python",
+        at: float | None = None,
+        prepare: Prepare | None = None,
+        opening: bool = False,
+    ) -> Answer:
         """Answer a message, sent now or `at` a Unix time. The turn is stored before this returns.
 
         Safe to call from many threads and processes: a conversation has one writer at a time.
         """
-        loaded, began, sent = self._find(bot), time.perf_counter(), time.time() if at is None else at
-        patience = (
-            max(
-                (action.seconds for action in loaded.actions.values()), default=loaded.bot.file.action_timeout
-            )
-            + 2 * LEASE_SECONDS
-        )
-        lease = self._store.lease(bot, message.conversation, patience, message.id)
-        try:
-            state = _STATE.validate_python(lease.state or {})
-            if lease.answered:
-                self._store.release(lease)
-                return Answer(lease.answered, state.variables)
-            now = datetime.fromtimestamp(
-                sent, ZoneInfo(message.time_zone or state.time_zone or loaded.bot.file.time_zone)
-            )
-            state = refreshed(loaded.bot, state, now)
-            done = self._walk(loaded, lease, state, message, now)
-            turn = Turn(
-                bot=bot,
-                conversation=message.conversation,
-                number=lease.turns + 1,
-                text=state.words(message),
-                replies=done.replies,
-                nodes=done.nodes,
-                outcome=done.outcome,
-                intent=done.heard.intent,
-                confidence=done.heard.confidence,
-                slots=done.heard.slots,
-                entities=done.heard.entities,
-                ranking=tuple((each.intent, each.confidence) for each in done.heard.ranking[:LOGGED_INTENTS]),
-                actions=done.calls,
-                version=loaded.bot.version,
-                user=message.user and self._store.pseudonym(message.user),
-                time=sent,
-                channel=channel,
-                latency_ms=round((time.perf_counter() - began) * 1000, 2),
-            )
-            stored = _STATE.dump_python(done.state, mode="json", exclude_defaults=True)
-            self._store.commit(lease, stored, turn, message.id)
-        except BaseException:
-            with suppress(SQLAlchemyError):  # If the database is the trouble, the lease runs out by itself.
-                self._store.release(lease)
-            raise
-        return Answer(turn, done.state.variables)
+
+        def work(attempt: Attempt, state: State) -> Worked:
+            now = attempt.now(state, message.time_zone)
+            met = refreshed(attempt.loaded.bot, state, now), message
+            return attempt.answer(*(prepare(attempt.loaded.bot, *met) if prepare else met), now, opening)
+
+        user = message.user and self.store.pseudonym(message.user)
+        return self._take_turn(bot, message, channel, user, at, work)
+
+    def send_due(self, at: float | None = None) -> list[Turn]:
+        """Give each scheduled message whose time has come its turn. A server does this by itself."""
+        sent: list[Turn] = []
+        while claimed := schedule.claim(self.store.engine, self.folders, time.time() if at is None else at):
+            sent += filter(None, (self.send_scheduled(due, at) for due in claimed))
+        return sent
+
+    def send_scheduled(self, due: schedule.Due, at: float | None = None) -> Turn | None:
+        """None if the message is no longer wanted."""
+        later = _LATER.validate_python(due.content)
+        message = Message(conversation=due.conversation, text="", id=f"scheduled:{due.id}")
+
+        def work(attempt: Attempt, state: State) -> Worked:
+            since = self.store.turns_after(due.bot, due.conversation, due.after) if later.if_silent else []
+            if not all(turn.scheduled for turn in since):
+                transact(self.store.engine, partial(schedule.strike, due=due))
+                raise schedule.CancelledError
+            now = attempt.now(state)
+            if later.intent:  # It was asked for with these variables, however long ago.
+                state = refreshed(attempt.loaded.bot, replace(state, time=None), now)
+            return attempt.remind(state, later, message, now)
+
+        with suppress(schedule.CancelledError):
+            answer = self._take_turn(due.bot, message, due.channel, due.user, at, work, due)
+            return None if answer.repeated else answer.turn
+        return None
 
     def welcome(self, bot: str, conversation: str) -> tuple[Reply, ...]:
         """The replies that a conversation's first answer starts with, to show before any message."""
-        loaded = self._find(bot)
+        loaded = self.hosted[bot]
         now = datetime.now(ZoneInfo(loaded.bot.file.time_zone))
         return welcome(loaded.bot, now, seed_of(bot, conversation, 0), loaded.env)
 
-    def _find(self, bot: str) -> _Loaded:
-        if bot not in self._loaded:
-            raise DimmiError(f'There is no bot "{bot}". {suggest(bot, self._loaded)}')
-        return self._loaded[bot]
+    def _take_turn(
+        self,
+        bot: str,
+        message: Message,
+        channel: str | None,
+        user: str | None,
+        at: float | None,
+        work: Callable[[Attempt, State], Worked],
+        due: schedule.Due | None = None,
+    ) -> Answer:
+        loaded, began = self.hosted[bot], time.perf_counter()
+        longest = max(
+            (each.seconds for each in loaded.actions.values()), default=loaded.bot.file.action_timeout
+        )
+        deadline = began + longest + 2 * LEASE_SECONDS
+        while True:
+            place = self.store.read(bot, message.conversation, deadline - time.perf_counter(), message.id)
+            state = _STATE.validate_python(place.state or {})
+            if place.answered:
+                return Answer(place.answered, state, repeated=True)
+            try:
+                attempt = Attempt(self.store, loaded, place, channel, user, time.time() if at is None else at)
+                # In a context of its own, or an idle thread's would keep this version of the bot alive.
+                worked = copy_context().run(work, attempt, state)
+                turn = replace(worked.turn, latency_ms=round((time.perf_counter() - began) * 1000, 2))
+                stored = _STATE.dump_python(worked.state, mode="json", exclude_defaults=True)
+                also = partial(self._write_with, turn, message.id, worked.later, due)
+                self.store.commit(place, stored, turn, message.id, also)
+                return Answer(turn, worked.state)
+            except BaseException as error:
+                if place.leased:
+                    with suppress(SQLAlchemyError):  # If the database is the trouble, the lease runs out.
+                        self.store.release(place)
+                # A turn that has called no action has done nothing yet, and simply starts over.
+                if place.leased or not isinstance(error, LeaseError) or time.perf_counter() > deadline:
+                    raise
 
-    def _walk(self, loaded: _Loaded, lease: Lease, state: State, message: Message, now: datetime) -> Finished:
-        bot, text = loaded.bot, state.words(message)
-        heard = hear(bot, state, text, partial(loaded.model.parse, now=now, language=message.language))
-        seed = seed_of(bot.name, message.conversation, lease.turns)
-        results: list[Result | None] = []
-        while isinstance(
-            step := advance(bot, state, message, heard, now, seed, results, env=loaded.env), Pending
-        ):
-            # A message without an id is known again by its place in the conversation and its content.
-            again = message.id or (lease.turns, text, message.location)
-            key = self._store.pseudonym(bot.name, message.conversation, again, len(results), step.action)
-            given = {field.name: getattr(step, field.name) for field in fields(step)}
-            call = Call(**copy.deepcopy(given), message=message, now=now, key=key)
-            results.append(self._act(loaded, lease, step.action, call))
-        if step.error:
-            log.error("%s: %s", bot.name, step.error)
-        return replace(step, calls=tuple(map(_with_effects, step.calls, results)))
-
-    def _act(self, loaded: _Loaded, lease: Lease, name: str, call: Call) -> Result | None:
-        if not (action := loaded.actions.get(name)):
-            return None
-        if (earlier := self._store.begin_action(lease, call.key, name, action.seconds)) is not None:
-            return RESULT.validate_python(earlier)
-        if result := call_action(name, action, call):
-            self._store.end_action(call.key, RESULT.dump_python(result, mode="json"))
-        return result
-
-
-def _with_effects(call: Acted, result: Result | None) -> Acted:
-    effects = result and RESULT.dump_python(result, mode="json", exclude={"variables"}, exclude_defaults=True)
-    return replace(call, effects=effects or None)
-
-
-def _environment(bot: Bot) -> dict[str, str]:
-    """Only what the bot's expressions name, so that `{{ env }}` cannot list the server's secrets."""
-    if missing := [name for name in bot.environment if name not in os.environ]:
-        log.warning("%s: these environment variables are not set: %s.", bot.name, ", ".join(missing))
-    return {name: os.environ[name] for name in bot.environment if name in os.environ}
-
-
-def seed_of(bot: str, conversation: str, turns: int) -> str:
-    return f"{bot} {conversation} {turns}"
+    def _write_with(
+        self,
+        turn: Turn,
+        message: str | None,
+        planned: Iterable[Later],
+        due: schedule.Due | None,
+        connection: Connection,
+    ) -> None:
+        if due:
+            schedule.strike(connection, due)
+        rows = (
+            (
+                later.name,
+                later.due(turn.time or 0),
+                (later.replies or later.intent) and _LATER.dump_python(later, mode="json"),
+            )
+            for later in planned
+        )
+        schedule.plan(connection, turn, rows)
+        if outlet := self.outlets.get(turn.channel):
+            outlet(connection, turn, message)

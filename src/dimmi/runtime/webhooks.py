@@ -17,6 +17,7 @@ from dimmi import __version__
 from dimmi.bot.bot import Bot
 from dimmi.bot.schema import Webhook
 from dimmi.dialogue.state import Result
+from dimmi.environment import hide
 from dimmi.errors import DimmiError
 from dimmi.runtime.actions import Action, ActionError, Call
 
@@ -55,7 +56,8 @@ def _resolved(value: Any, where: str) -> Any:
             raise DimmiError(
                 f"{where} needs the environment variable {reference[1]}. Set it, or `enabled: false`."
             )
-        return os.environ[reference[1]]
+        hide(value := os.environ[reference[1]])
+        return value
 
     if isinstance(value, dict):
         return {key: _resolved(item, where) for key, item in value.items()}

@@ -1,42 +1,94 @@
-"""Who may talk to the server: a holder of the token, or a program on the same machine."""
+"""Who may talk to the server: a holder of a token, or a program on the same machine."""
 
-import hmac
+import hashlib
+import re
 from ipaddress import ip_address
+from typing import Literal
 from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Request
+from fastapi import HTTPException
+from starlette.requests import HTTPConnection
+
+from dimmi.environment import hide, secret
+from dimmi.errors import DimmiError
 
 TOKEN_VARIABLE = "DIMMI_TOKEN"
+BOT_TOKENS_VARIABLE = "DIMMI_BOT_TOKENS"
+
+Need = Literal["local", "token", "admin"]
+"""A token or a direct caller on this machine; a token that covers the bot; the server's own token."""
 
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-connecting-ip", "true-client-ip")
 
 
-def admit(request: Request, token: str | None) -> bool:
-    """Whether the caller holds the token. Refuses one who has no token and needs one, or has a wrong one."""
-    scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    if token and scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode()):
-        return True
-    # Left at its defaults, nginx adds no header to what it passes on, and shows only by speaking HTTP/1.0.
-    if scheme or not _is_direct(request) or (token and request.scope["http_version"] == "1.0"):
-        detail = (
-            f"Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`."
-            if token
-            else f"This server has no {TOKEN_VARIABLE}, so it answers only direct local callers that send none."
-        )
+class Tokens:
+    """Those of the environment. They are looked up by digest, whose timing tells nothing of a token."""
+
+    def __init__(self) -> None:
+        self.bots: dict[bytes, set[str]] = {}
+        for pair in filter(str.strip, re.split(r"[,\n]", secret(BOT_TOKENS_VARIABLE) or "")):
+            bot, _, token = map(str.strip, pair.partition("="))
+            if not (bot and token):
+                raise DimmiError(f"{BOT_TOKENS_VARIABLE} needs the form BOT=TOKEN,BOT=TOKEN.")
+            hide(token)
+            self.bots.setdefault(_digest(token), set()).add(bot)
+        self._admin = _digest(admin) if (admin := secret(TOKEN_VARIABLE)) else None
+
+    def __bool__(self) -> bool:
+        return bool(self._admin or self.bots)
+
+    def admit(self, request: HTTPConnection, bot: str | None, need: Need, token: str | None = None) -> bool:
+        """Whether the caller showed a token. Refuses one who needs a token, or has a wrong one."""
+        given = _digest(token) if token is not None else _bearer(request)
+        if given and given == self._admin:
+            return True
+        if given in self.bots:
+            if need != "admin" and bot in self.bots[given]:
+                return True
+            raise HTTPException(
+                403, "This token is limited to the conversations of some bots, and opens no more."
+            )
+        # Left at its defaults, nginx adds no header to what it passes on, and shows only by speaking HTTP/1.0.
+        proxied = self and request.scope.get("http_version") == "1.0"
+        if given is None and need == "local" and not proxied and _is_direct(request):
+            return False
+        if self:
+            detail = f"Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`."
+        elif need == "local":
+            detail = f"This server has no {TOKEN_VARIABLE}, so it answers only direct local callers that send none."
+        else:
+            detail = (
+                f"This needs a token. Start the server with {TOKEN_VARIABLE} set to a long random secret."
+            )
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-    return False
+
+    def limited_to(self, request: HTTPConnection) -> set[str] | None:
+        """The bots of the caller's token, if it is a limited one."""
+        given = _bearer(request)
+        return self.bots.get(given) if given and given != self._admin else None
 
 
 def is_loopback(host: str | None) -> bool:
     try:
-        return host == "localhost" or ip_address((host or "").removeprefix("::ffff:")).is_loopback
+        return (
+            host in ("localhost", "127.0.0.1") or ip_address((host or "").removeprefix("::ffff:")).is_loopback
+        )
     except ValueError:
         return False
 
 
-def _is_direct(request: Request) -> bool:
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.strip().encode(errors="replace")).digest()
+
+
+def _bearer(request: HTTPConnection) -> bytes | None:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    return (_digest(given) if scheme.lower() == "bearer" else b"") if scheme else None
+
+
+def _is_direct(request: HTTPConnection) -> bool:
     """From this machine, and neither passed on by a proxy nor sent by a browser for another site."""
-    headers = request.headers
+    headers = dict(request.headers.items())
     host = headers.get("host", "")
     try:
         # A page whose own name resolves to 127.0.0.1 counts as same-origin; only its Host gives it away.

@@ -1,50 +1,53 @@
 """Start the server."""
 
 import logging
-import os
-import socket
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
-import uvicorn
+from fastapi import FastAPI
 
+from dimmi.environment import hide_likely_secrets
 from dimmi.errors import DimmiError
+from dimmi.runtime.bots import name_of
 from dimmi.runtime.runtime import Runtime
-from dimmi.server.access import TOKEN_VARIABLE, is_loopback
+from dimmi.server.access import TOKEN_VARIABLE, Tokens, is_loopback
 from dimmi.server.app import create_app
+from dimmi.server.journal import log_as_json
+from dimmi.server.listening import listen
+from dimmi.server.service import Service
+from dimmi.server.settings import Settings
+from dimmi.store.database import IN_MEMORY
 
 log = logging.getLogger(__name__)
 
+PRELOADED = 8
+"""Bots that are loaded at the start, where a mistake in one stops the server."""
 
-def serve(
-    bots: Iterable[str | Path],
-    *,
-    host: str = "127.0.0.1",
-    port: int = 8000,
-    database: str | Path = "dimmi.db",
-) -> None:
-    """Answer over HTTP until interrupted. Port 0 takes any free port."""
-    token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
-    if not token and not is_loopback(host):
-        raise DimmiError(f"Callers on {host} need a token. Set {TOKEN_VARIABLE} to a long random secret.")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # Bound before any training, so that a port in use is reported at once.
-    with socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            listener.bind((host, port))
-        except OSError as error:
-            raise DimmiError(
-                f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port."
-            ) from None
-        with Runtime(bots, database) as runtime:
-            # Forwarded headers stay as they came: `admit` reads them as the sign of a proxy.
-            config = uvicorn.Config(
-                create_app(runtime, token), proxy_headers=False, log_config=None, access_log=False, ws="none"
-            )
-            listener.listen(config.backlog)
-            address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-            for name in runtime.bots:
-                log.info("POST %s/api/bots/%s/messages", address, quote(name))
-            uvicorn.Server(config).run([listener])
+
+def serve(bots: Iterable[str | Path], **options: Any) -> None:
+    """Answer over HTTP until interrupted. The options are the fields of `Settings`."""
+    settings, folders = Settings(**options), list(map(Path, bots))
+    if settings.log == "json":
+        log_as_json()
+    hide_likely_secrets()
+    if settings.retention_days is not None and not settings.retention_days > 0:
+        raise DimmiError("--retention needs more than 0 days. Leave it out to keep everything.")
+    if not Tokens() and not is_loopback(settings.host):
+        raise DimmiError(
+            f"Callers on {settings.host} need a token. Set {TOKEN_VARIABLE} to a long random secret."
+        )
+    if settings.workers > 1 and str(settings.database) in (IN_MEMORY, ":memory:", "sqlite:///:memory:"):
+        raise DimmiError("Workers cannot share a database in memory. Give --db a file or a URL.")
+
+    def make_app() -> FastAPI:
+        return create_app(Service(Runtime(folders, settings.database, preload=PRELOADED), settings))
+
+    def announce(address: str) -> None:
+        for folder in folders[:PRELOADED]:
+            log.info("POST %s/api/bots/%s/messages", address, quote(name_of(folder)))
+        if len(folders) > PRELOADED:
+            log.info("%d more bots load at their first message.", len(folders) - PRELOADED)
+
+    listen(make_app, host=settings.host, port=settings.port, workers=settings.workers, announce=announce)

@@ -1,8 +1,12 @@
-"""The writes of one turn: lease the conversation, record its actions, commit its state and its log."""
+"""The reads and writes of one turn.
 
-import hmac
+A turn commits only if its conversation is still as it was read, so each has one writer without a lock.
+An action cannot be taken back, so a turn leases its conversation before it calls one.
+"""
+
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -11,128 +15,159 @@ import sqlalchemy as sa
 from sqlalchemy import bindparam
 
 from dimmi.bot.graph import Graph
-from dimmi.store.database import connect, unsynced
+from dimmi.store.database import LeaseError, connect, insert
 from dimmi.store.log import TURN, VERTICES
-from dimmi.store.tables import actions, conversations, graphs, secrets, turns
+from dimmi.store.pseudonyms import Pseudonyms
+from dimmi.store.tables import actions, conversations, graphs, turns
+from dimmi.store.writing import transact
 from dimmi.turn import Turn
 
 LEASE_SECONDS = 5.0
-"""How long a crashed writer holds a conversation up. An action's time limit is added while it runs."""
+"""How long a lease outlasts the time limit of the action that it was taken for."""
+MAX_READ = 100
+"""Turns at a time."""
+
+
+def _of(table: sa.Table) -> sa.ColumnElement[bool]:
+    return (table.c.bot == bindparam("of_bot")) & (table.c.conversation == bindparam("of_conversation"))
+
 
 # Built once: making a statement costs more than running it.
-_HELD = conversations.update().where(
-    conversations.c.bot == bindparam("of_bot"),
-    conversations.c.conversation == bindparam("of_conversation"),
-    conversations.c.lease == bindparam("of_lease"),
+_REPEATED = sa.select(turns.c.number).where(_of(turns), turns.c.message == bindparam("of_message"))
+_READ = sa.select(
+    conversations.c.turns, conversations.c.state, conversations.c.leased_until, _REPEATED.scalar_subquery()
+).where(_of(conversations))
+_LEASED = conversations.c.lease == bindparam("of_lease")
+_UNCHANGED = (conversations.c.turns == bindparam("of_turns")) & (
+    _LEASED | (conversations.c.leased_until < bindparam("now"))
 )
-_ANSWERED = sa.select(turns).where(
-    *(turns.c[name] == bindparam(name) for name in ("bot", "conversation", "message"))
-)
+_ADVANCE = conversations.update().where(_of(conversations), _UNCHANGED)
 _ADD_TURN = turns.insert()
 _LOGGED = set(turns.columns.keys()) - {"replies"}
 
 
-class LeaseError(Exception):
-    """Another writer has the conversation. Nothing of this turn was committed, so it can be sent again."""
+@dataclass(slots=True)
+class Place:
+    """Where a conversation stood when a turn began."""
 
-
-@dataclass(frozen=True, slots=True)
-class Lease:
     bot: str
     conversation: str
-    token: str
-    turns: int
-    state: Any
-    answered: Turn | None
+    turns: int = 0
+    state: Any = None
+    answered: Turn | None = None
     """The turn that the message's id has had already."""
+    token: str = field(default_factory=lambda: token_hex(16))
+    leased: bool = False
+
+    @property
+    def key(self) -> dict[str, Any]:
+        return {"of_bot": self.bot, "of_conversation": self.conversation}
 
 
 class Store:
     """Every method is one short transaction, and is safe to call from any thread or process."""
 
     def __init__(self, database: str | Path) -> None:
-        self._engine = connect(database)
-        if self._engine.name == "sqlite":
-            from sqlalchemy.dialects import sqlite
-
-            self._insert: Any = sqlite.insert
-        else:
-            from sqlalchemy.dialects import postgresql
-
-            self._insert = postgresql.insert
-        new = self._insert(conversations)
-        self._take = new.on_conflict_do_update(
-            index_elements=list(conversations.primary_key),
-            set_={"lease": new.excluded.lease, "leased_until": new.excluded.leased_until},
-            where=conversations.c.leased_until < bindparam("now"),
-        ).returning(conversations.c.turns, conversations.c.state)
-        with self._engine.begin() as connection:
-            secret = {"name": "pseudonyms", "value": token_hex(32)}
-            connection.execute(self._insert(secrets).on_conflict_do_nothing(), secret)
-            key = sa.select(secrets.c.value).where(secrets.c.name == "pseudonyms")
-            self._key = bytes.fromhex(connection.execute(key).scalar_one())
+        self.engine = connect(database)
+        self.pseudonym = Pseudonyms(self.engine)
+        self._reader: sa.Engine = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        if self.engine.name == "sqlite":  # Its driver begins no transaction for a query anyway.
+            self._reader = self.engine
+        self._begin = insert(self.engine, conversations).on_conflict_do_nothing()
 
     def close(self) -> None:
-        self._engine.dispose()
-
-    def pseudonym(self, *parts: object) -> str:
-        """The same name for the same parts in this database, and no way back without its secret."""
-        return hmac.digest(self._key, ascii(parts).encode(), "sha256")[:16].hex()
+        self.engine.dispose()
 
     def keep_graph(self, bot: str, version: str, graph: Graph) -> None:
+        with self._reader.connect() as connection:
+            if connection.scalar(sa.select(graphs.c.bot).filter_by(bot=bot, version=version)):
+                return
         vertices = VERTICES.dump_python(list(graph.vertices.values()), mode="json", exclude_defaults=True)
-        with self._engine.begin() as connection:
-            row = {"bot": bot, "version": version, "vertices": vertices}
-            connection.execute(self._insert(graphs).on_conflict_do_nothing(), row)
+        keep = insert(self.engine, graphs).values(bot=bot, version=version, vertices=vertices)
+        transact(self.engine, lambda connection: connection.execute(keep.on_conflict_do_nothing()).rowcount)
 
-    def lease(self, bot: str, conversation: str, patience: float, message: str | None = None) -> Lease:
-        """Become the conversation's one writer, waiting up to `patience` seconds for the present one."""
-        token, deadline = token_hex(16), time.monotonic() + patience
-        row = {"bot": bot, "conversation": conversation, "turns": 0, "lease": token}
+    def read(self, bot: str, conversation: str, patience: float = 0, message: str | None = None) -> Place:
+        """Waits up to `patience` seconds for another turn's actions."""
+        place, deadline = Place(bot, conversation), time.monotonic() + patience
         while True:
-            with unsynced(self._engine) as connection:  # A lease is worth nothing after a power cut.
-                now = time.time()
-                taken = connection.execute(
-                    self._take, {**row, "now": now, "leased_until": now + LEASE_SECONDS}
-                )
-                if found := taken.first():
-                    key = {"bot": bot, "conversation": conversation, "message": message}
-                    earlier = connection.execute(_ANSWERED, key).first() if message and found.turns else None
-                    answered = TURN.validate_python(earlier._asdict()) if earlier else None
-                    return Lease(bot, conversation, token, found.turns, found.state, answered)
+            with self._reader.connect() as connection:
+                row = connection.execute(_READ, {**place.key, "of_message": message}).first()
+            place.turns, place.state, leased_until, repeated = row or (0, None, 0, None)
+            if repeated:
+                place.answered = next(iter(self.turns_after(bot, conversation, repeated - 1, limit=1)), None)
+            if place.answered or leased_until < time.time():
+                return place
             if time.monotonic() > deadline:
                 raise LeaseError("The conversation is busy with an earlier message.")
             time.sleep(0.02)
 
-    def release(self, lease: Lease) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(_HELD, {**_holder(lease), "lease": None, "leased_until": 0})
+    def begin_action(self, place: Place, key: str, name: str, seconds: float, user: str | None = None) -> Any:
+        """Lease the conversation and record an action before its call. Returns the result of an earlier try."""
+        row = {"key": key, "bot": place.bot, "conversation": place.conversation, "name": name, "user": user}
 
-    def begin_action(self, lease: Lease, key: str, name: str, seconds: float) -> Any:
-        """Record that an action is about to be called. Returns its result if an earlier try got one."""
-        row = {"key": key, "bot": lease.bot, "conversation": lease.conversation, "name": name}
-        with self._engine.begin() as connection:
-            _update(connection, lease, leased_until=time.time() + seconds + LEASE_SECONDS)
-            connection.execute(self._insert(actions).on_conflict_do_nothing(), {**row, "time": time.time()})
+        def work(connection: sa.Connection) -> Any:
+            now = time.time()
+            self._advance(connection, place, lease=place.token, leased_until=now + seconds + LEASE_SECONDS)
+            connection.execute(insert(self.engine, actions).on_conflict_do_nothing(), {**row, "time": now})
             return connection.scalar(sa.select(actions.c.result).where(actions.c.key == key))
 
+        result = transact(self.engine, work)
+        place.leased = True
+        return result
+
     def end_action(self, key: str, result: Any) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(actions.update().where(actions.c.key == key), {"result": result})
+        end = actions.update().where(actions.c.key == key).values(result=result)
+        transact(self.engine, lambda connection: connection.execute(end).rowcount)
 
-    def commit(self, lease: Lease, state: Any, turn: Turn, message: str | None) -> None:
-        """Store the new state and the turn together, and give the lease up."""
-        with self._engine.begin() as connection:
-            _update(connection, lease, state=state, turns=turn.number, lease=None, leased_until=0)
-            row = TURN.dump_python(turn, mode="json", include=_LOGGED)
-            replies = [reply.to_json() for reply in turn.replies]
-            connection.execute(_ADD_TURN, {**row, "replies": replies, "message": message})
+    def release(self, place: Place) -> None:
+        free = conversations.update().where(_of(conversations), _LEASED).values(lease=None, leased_until=0)
+        held = {**place.key, "of_lease": place.token}
+        transact(self.engine, lambda connection: connection.execute(free, held).rowcount)
 
+    def commit(
+        self,
+        place: Place,
+        state: Any,
+        turn: Turn,
+        message: str | None,
+        also: Callable[[sa.Connection], None] | None = None,
+    ) -> None:
+        """Store the new state, the turn and whatever `also` writes, all or nothing."""
+        row = TURN.dump_python(turn, mode="json", include=_LOGGED)
+        row |= {"replies": [reply.to_json() for reply in turn.replies], "message": message}
 
-def _holder(lease: Lease) -> dict[str, str]:
-    return {"of_bot": lease.bot, "of_conversation": lease.conversation, "of_lease": lease.token}
+        def work(connection: sa.Connection) -> None:
+            self._advance(connection, place, state=state, turns=turn.number, lease=None, leased_until=0)
+            connection.execute(_ADD_TURN, row)
+            if also:
+                also(connection)
 
+        transact(self.engine, work)
 
-def _update(connection: sa.Connection, held: Lease, /, **values: object) -> None:
-    if not connection.execute(_HELD, {**_holder(held), **values}).rowcount:
-        raise LeaseError("The turn took so long that another writer took the conversation over.")
+    def turns_after(
+        self, bot: str, conversation: str, number: int, *, scheduled: bool = False, limit: int = MAX_READ
+    ) -> list[Turn]:
+        """A conversation's next turns, or only those that a schedule made."""
+        query = sa.select(turns).filter_by(bot=bot, conversation=conversation).where(turns.c.number > number)
+        query = query.where(turns.c.scheduled) if scheduled else query
+        with self._reader.connect() as connection:
+            rows = connection.execute(query.order_by(turns.c.number).limit(limit)).all()
+        return [TURN.validate_python(row._asdict()) for row in rows]
+
+    def rate(self, bot: str, conversation: str, number: int, feedback: int | None) -> bool:
+        """Keep a user's verdict on a turn. False if there is no such turn."""
+        if not 0 < number < 2**31:
+            return False
+        rate = turns.update().filter_by(bot=bot, conversation=conversation, number=number)
+        return bool(transact(self.engine, lambda to: to.execute(rate, {"feedback": feedback}).rowcount))
+
+    def _advance(self, connection: sa.Connection, place: Place, /, **values: object) -> None:
+        now = time.time()
+        values["time"] = now
+        if not (place.turns or place.leased):
+            new = {"bot": place.bot, "conversation": place.conversation, "turns": 0, **values}
+            if connection.execute(self._begin, new).rowcount:
+                return
+        expected = {**place.key, "of_turns": place.turns, "of_lease": place.token, "now": now}
+        if not connection.execute(_ADVANCE, expected | values).rowcount:
+            raise LeaseError("Another message of the conversation came in between.")

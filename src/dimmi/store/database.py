@@ -2,13 +2,13 @@
 
 import getpass
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
+from dimmi.environment import hide
 from dimmi.errors import DimmiError, suggest
 from dimmi.store.tables import REVISION, metadata
 
@@ -16,7 +16,14 @@ IN_MEMORY = "sqlite://"
 
 _ALEMBIC = threading.Lock()
 """Alembic keeps its connection in a global, so a process migrates one database at a time."""
+_VERSION = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
 _FORMS = "Give a file's path, sqlite:///PATH or postgresql://USER@HOST/NAME."
+
+
+class LeaseError(Exception):
+    """Another writer has the conversation. Nothing of this turn was committed, so it can be sent again."""
 
 
 def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
@@ -25,6 +32,7 @@ def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
     Without `create`, a database that dimmi has not written to is an error and stays untouched.
     """
     url = _url(str(location))
+    hide(url.password)
     shown = url.database if url.get_backend_name() == "sqlite" else url.render_as_string()
     if not create and url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
         raise DimmiError(f"{shown}: no such database. `dimmi serve` writes to dimmi.db unless given --db.")
@@ -34,28 +42,16 @@ def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
             revision = _revision(connection)
         if revision is None and not create:
             raise DimmiError(f"{shown}: this database holds no dimmi log.")
-        if engine.name == "sqlite" and not url.database:
-            metadata.create_all(engine)  # It will never be upgraded, and Alembic is slow to import.
-        elif revision != REVISION:
+        if revision != REVISION:
             _upgrade(engine, str(shown))
     except sa.exc.DBAPIError as error:
         raise DimmiError(f"{shown}: cannot open the database: {reason(error)}.") from None
     return engine
 
 
-@contextmanager
-def unsynced(engine: sa.Engine) -> Iterator[sa.Connection]:
-    """A transaction that a power cut may undo, and for which SQLite need not wait on the disk."""
-    with engine.connect() as connection:
-        sqlite: Any = engine.name == "sqlite" and connection.connection.driver_connection
-        try:
-            if sqlite:
-                sqlite.execute("PRAGMA synchronous = NORMAL")
-            with connection.begin():
-                yield connection
-        finally:
-            if sqlite:
-                sqlite.execute("PRAGMA synchronous = FULL")
+def insert(engine: sa.Engine | sa.Connection, table: sa.Table) -> Any:
+    """The database's own INSERT, which has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return import_module(f"sqlalchemy.dialects.{engine.dialect.name}").insert(table)
 
 
 def reason(error: sa.exc.SQLAlchemyError) -> str:
@@ -82,11 +78,13 @@ def _url(location: str) -> sa.URL:
 
 
 def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
-    # SQLite has one writer. Threads that queue for one connection wake at once, unlike those that poll its lock.
+    # One connection writes, for `transact` queues writers. The others read, but each would have its own memory.
+    in_memory = url.database in (None, "", ":memory:")
     engine = sa.create_engine(
         url,
         poolclass=sa.QueuePool,
-        pool_size=1,
+        pool_size=1 if in_memory else 8,
+        pool_use_lifo=True,
         max_overflow=0,
         hide_parameters=True,
         connect_args={"check_same_thread": False, "timeout": 30},
@@ -97,6 +95,7 @@ def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
         if create:
             connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")
 
     return engine
 
@@ -132,26 +131,34 @@ def _encryption(url: sa.URL) -> Any:
 
 
 def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
+    if not sa.inspect(connection).has_table(_VERSION.name):
         return None
-    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    revision: str | None = connection.scalar(sa.select(_VERSION))
     return revision
 
 
 def _upgrade(engine: sa.Engine, shown: str) -> None:
-    from alembic import command, config, util
-
-    settings = config.Config()
-    settings.set_main_option("script_location", "dimmi.store:migrations")
     with _ALEMBIC, engine.begin() as connection:
         # Two processes may start on a new database at once: the second waits here, then finds nothing to do.
         lock = "BEGIN IMMEDIATE" if engine.name == "sqlite" else "SELECT pg_advisory_xact_lock(4636)"
         connection.exec_driver_sql(lock)
-        settings.attributes["connection"] = connection
-        try:
-            command.upgrade(settings, "head")
-        except util.CommandError:
-            raise DimmiError(
-                f"{shown}: a newer dimmi or another program made this database. "
-                "Upgrade dimmi, or choose another database."
-            ) from None
+        if _revision(connection) is None:  # Without Alembic, which is slow to import.
+            for table in (*metadata.sorted_tables, _VERSION):
+                table.create(connection)
+            connection.execute(_VERSION.insert().values(version_num=REVISION))
+        else:
+            _migrate(connection, shown)
+
+
+def _migrate(connection: sa.Connection, shown: str) -> None:
+    from alembic import command, config, util
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", "dimmi.store:migrations")
+    try:
+        command.upgrade(settings, "head")
+    except util.CommandError:
+        raise DimmiError(
+            f"{shown}: a newer dimmi or another program made this database. "
+            "Upgrade dimmi, or choose another database."
+        ) from None

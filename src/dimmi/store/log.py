@@ -14,6 +14,7 @@ from dimmi.store import tables
 from dimmi.store.database import connect
 from dimmi.turn import Turn
 
+PAGE = 1000
 TURN = TypeAdapter(Turn)
 VERTICES = TypeAdapter(list[Vertex])
 
@@ -21,14 +22,28 @@ VERTICES = TypeAdapter(list[Vertex])
 def read_conversations(database: str | Path) -> Iterator[list[Turn]]:
     """Each stored conversation's turns in order, without holding more than one in memory."""
     engine = connect(database, create=False)
-    query = sa.select(tables.turns).order_by(*tables.turns.primary_key)
     try:
-        with engine.connect() as connection:
-            rows = connection.execution_options(yield_per=1000).execute(query)
-            for _, group in groupby(rows, key=lambda row: (row.bot, row.conversation)):
-                yield [TURN.validate_python(row._asdict()) for row in group]
+        yield from conversations_in(engine)
     finally:
         engine.dispose()
+
+
+def conversations_in(engine: sa.Engine, bot: str | None = None) -> Iterator[list[Turn]]:
+    for _, group in groupby(_rows(engine, bot), key=lambda row: (row.bot, row.conversation)):
+        yield [TURN.validate_python(row._asdict()) for row in group]
+
+
+def _rows(engine: sa.Engine, bot: str | None) -> Iterator[sa.Row[Any]]:
+    """A page at a time, so that a slow reader keeps no connection and no transaction open."""
+    key = list(tables.turns.primary_key)[bot is not None :]
+    page = first = sa.select(tables.turns).filter_by(**{"bot": bot} if bot else {}).order_by(*key).limit(PAGE)
+    while True:
+        with engine.connect() as connection:
+            rows = connection.execute(page).all()
+        yield from rows
+        if len(rows) < PAGE:
+            return
+        page = first.where(sa.tuple_(*key) > tuple(getattr(rows[-1], column.name) for column in key))
 
 
 def read_graphs(database: str | Path) -> dict[tuple[str, str], Graph]:
@@ -42,10 +57,10 @@ def read_graphs(database: str | Path) -> dict[tuple[str, str], Graph]:
 
 def export(database: str | Path) -> Iterator[dict[str, Any]]:
     """The log as JSON objects, one for each conversation."""
-    return map(_conversation, read_conversations(database))
+    return map(exported, read_conversations(database))
 
 
-def _conversation(turns: Sequence[Turn]) -> dict[str, Any]:
+def exported(turns: Sequence[Turn]) -> dict[str, Any]:
     def fields(turn: dict[str, Any], names: str) -> dict[str, Any]:
         return {name: turn[name] for name in names.split()}
 
@@ -54,11 +69,15 @@ def _conversation(turns: Sequence[Turn]) -> dict[str, Any]:
         turn = asdict(record) | {"replies": tuple(reply.to_json() for reply in record.replies)}
         said = "\n".join(reply["text"] for reply in turn["replies"] if reply["text"])
         messages += [
-            {"role": "user", **fields(turn, "text number time channel intent confidence slots entities ranking")},
+            {
+                "role": "user",
+                **fields(turn, "text number time channel intent confidence slots entities ranking"),
+            },
             {
                 "role": "bot",
                 "text": said,
                 **fields(turn, "version nodes actions outcome replies latency_ms feedback"),
+                **({"scheduled": True} if record.scheduled else {}),
             },
         ]
     return {

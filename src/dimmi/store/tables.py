@@ -1,4 +1,7 @@
-"""The tables as they are today. Each change to them needs a migration and a new REVISION."""
+"""The tables as they are today. Each change to them needs a migration and a new REVISION.
+
+`dimmi forget` deletes by the columns `bot`, `conversation` and `user`, and retention by `time`.
+"""
 
 import sqlalchemy as sa
 
@@ -30,6 +33,7 @@ conversations = sa.Table(
     sa.Column("state", sa.JSON),
     sa.Column("lease", sa.Text),
     sa.Column("leased_until", sa.Double, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),
 )
 
 turns = sa.Table(
@@ -55,7 +59,9 @@ turns = sa.Table(
     sa.Column("channel", sa.Text),
     sa.Column("latency_ms", sa.Double),
     sa.Column("feedback", sa.Integer),
+    sa.Column("scheduled", sa.Boolean, nullable=False),
     sa.UniqueConstraint("bot", "conversation", "message", name="one_turn_per_message"),
+    sa.Index("turns_by_time", "time"),
 )
 
 actions = sa.Table(
@@ -67,4 +73,75 @@ actions = sa.Table(
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("time", sa.Double, nullable=False),
     sa.Column("result", sa.JSON(none_as_null=True)),
+    sa.Column("user", sa.Text),
+    sa.Index("actions_by_conversation", "bot", "conversation"),
+)
+
+scheduled = sa.Table(
+    "scheduled",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("conversation", sa.Text, nullable=False),
+    sa.Column("name", sa.Text),
+    sa.Column("due", sa.Double, nullable=False),
+    sa.Column("claimed_until", sa.Double, nullable=False),
+    sa.Column("after", sa.Integer, nullable=False),
+    sa.Column("user", sa.Text),
+    sa.Column("channel", sa.Text),
+    sa.Column("content", sa.JSON, nullable=False),
+    sa.Index("scheduled_by_due", "due"),
+    sa.Index("scheduled_by_conversation", "bot", "conversation", "due"),
+)
+
+chats = sa.Table(
+    "chats",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, primary_key=True),
+    sa.Column("user", sa.Text, nullable=False),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("address", sa.JSON),
+    sa.Column("closed", sa.Boolean, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),  # When its user last wrote.
+)
+
+letters = sa.Table(
+    "letters",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, primary_key=True),
+    sa.Column("box", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("body", sa.JSON(none_as_null=True)),
+    sa.Column("time", sa.Double, nullable=False, index=True),
+    sa.UniqueConstraint("bot", "conversation", "box", "key", name="one_letter_per_key"),
+)
+
+lanes = sa.Table(
+    "lanes",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, primary_key=True),
+    sa.Column("box", sa.Text, primary_key=True),
+    sa.Column("account", sa.Text, nullable=False),
+    sa.Column("added", sa.BigInteger, nullable=False),
+    sa.Column("done", sa.BigInteger, nullable=False),
+    sa.Column("part", sa.Integer, nullable=False),
+    sa.Column("tries", sa.Integer, nullable=False),
+    sa.Column(
+        "due", sa.Double
+    ),  # Null when all is done. While a worker holds the lane, the end of its lease.
+    sa.Column("holder", sa.Text),
+    sa.Column("time", sa.Double, nullable=False, index=True),
+    sa.Index("lanes_due", "box", "due"),
+)
+
+clocks = sa.Table(
+    "clocks",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("until", sa.Double, nullable=False),
+    sa.Column("holder", sa.Text),
 )

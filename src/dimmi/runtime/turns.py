@@ -1,0 +1,134 @@
+"""Work one turn out: understand the message, walk the dialog, and call the actions on the way."""
+
+import copy
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from dimmi.dialogue.engine import advance
+from dimmi.dialogue.hearing import hear
+from dimmi.dialogue.state import Finished, Later, Message, Pending, Result, State, as_said
+from dimmi.nlu.data import Ranked, Understanding
+from dimmi.runtime.actions import RESULT, Call, call_action
+from dimmi.runtime.bots import Loaded
+from dimmi.store.conversations import Place, Store
+from dimmi.turn import Acted, Turn
+
+log = logging.getLogger(__name__)
+
+LOGGED_INTENTS = 3
+"""Enough of a ranking for a replay to ask again which of the closest was meant."""
+
+
+@dataclass(frozen=True, slots=True)
+class Worked:
+    """A turn that is yet to be stored."""
+
+    turn: Turn
+    state: State
+    later: Sequence[Later] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One try at a conversation's next turn."""
+
+    store: Store
+    loaded: Loaded
+    place: Place
+    channel: str | None
+    user: str | None
+    """A pseudonym."""
+    time: float
+
+    def now(self, state: State, zone: str | None = None) -> datetime:
+        return datetime.fromtimestamp(
+            self.time, ZoneInfo(zone or state.time_zone or self.loaded.bot.file.time_zone)
+        )
+
+    def answer(self, state: State, message: Message, now: datetime, opening: bool = False) -> Worked:
+        parse = partial(self.loaded.model.parse, now=now, language=message.language)
+        heard = hear(self.loaded.bot, state, state.words(message), parse)
+        return self._walk(state, message, heard, now, opening)
+
+    def remind(self, state: State, later: Later, message: Message, now: datetime) -> Worked:
+        """The turn of a scheduled message. Its own replies leave the conversation where it stands."""
+        if later.intent:
+            language = state.context.language or self.loaded.bot.file.language[0]
+            heard = Understanding(later.intent, 1.0, (Ranked(later.intent, 1.0),), language=language)
+            worked = self._walk(state, message, heard, now)
+        else:
+            worked = Worked(replace(self._blank(), outcome="answered"), state)
+        said = list(map(as_said, later.replies))
+        replies = (*(each.reply for each in said if each.reply), *worked.turn.replies)
+        offers = dict.fromkeys(offer.value for offer in worked.state.offers)
+        new = tuple(offer for each in said for offer in each.offers if offer.value not in offers)
+        state = replace(worked.state, offers=(*new, *worked.state.offers))
+        return Worked(replace(worked.turn, replies=replies, scheduled=True), state, worked.later)
+
+    def _walk(
+        self, state: State, message: Message, heard: Understanding, now: datetime, opening: bool = False
+    ) -> Worked:
+        bot, place, text = self.loaded.bot, self.place, state.words(message)
+        seed = seed_of(bot.name, place.conversation, place.turns)
+        results: list[Result | None] = []
+        walk = partial(advance, bot, state, message, heard, now, seed, env=self.loaded.env, opening=opening)
+        while isinstance(step := walk(results), Pending):
+            # A message without an id is known again by its place in the conversation and its content.
+            again = message.id or (place.turns, text, message.location)
+            key = self.store.pseudonym(bot.name, place.conversation, again, len(results), step.action)
+            given = {field.name: getattr(step, field.name) for field in fields(step)}
+            results.append(self._act(Call(**copy.deepcopy(given), message=message, now=now, key=key)))
+        if step.error:
+            log.error("%s: %s", bot.name, step.error)
+        later = [each for result in results if result and not step.error for each in result.later]
+        return Worked(self._record(step, text, results), step.state, later)
+
+    def _act(self, call: Call) -> Result | None:
+        if not (action := self.loaded.actions.get(call.action)):
+            return None
+        earlier = self.store.begin_action(self.place, call.key, call.action, action.seconds, self.user)
+        if earlier is not None:
+            return RESULT.validate_python(earlier)
+        if result := call_action(call.action, action, call):
+            self.store.end_action(call.key, RESULT.dump_python(result, mode="json"))
+        return result
+
+    def _blank(self) -> Turn:
+        place, version = self.place, self.loaded.bot.version
+        return Turn(
+            place.bot,
+            place.conversation,
+            place.turns + 1,
+            version=version,
+            user=self.user,
+            time=self.time,
+            channel=self.channel,
+        )
+
+    def _record(self, done: Finished, text: str, results: Sequence[Result | None]) -> Turn:
+        return replace(
+            self._blank(),
+            text=text,
+            replies=done.replies,
+            nodes=done.nodes,
+            outcome=done.outcome,
+            intent=done.heard.intent,
+            confidence=done.heard.confidence,
+            slots=done.heard.slots,
+            entities=done.heard.entities,
+            ranking=tuple((each.intent, each.confidence) for each in done.heard.ranking[:LOGGED_INTENTS]),
+            actions=tuple(map(_with_effects, done.calls, results)),
+        )
+
+
+def _with_effects(call: Acted, result: Result | None) -> Acted:
+    effects = result and RESULT.dump_python(result, mode="json", exclude={"variables"}, exclude_defaults=True)
+    return replace(call, effects=effects or None)
+
+
+def seed_of(bot: str, conversation: str, turns: int) -> str:
+    return f"{bot} {conversation} {turns}"

@@ -1,0 +1,42 @@
+"""Read a request's JSON, whatever Content-Type it claims: curl's default is a form."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, Request
+from pydantic import BaseModel, ValidationError
+
+BODY_SECONDS = 30
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+async def read(request: Request, model: type[Model]) -> Model:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return model.model_validate_json(await request.body())
+    except TimeoutError:
+        raise HTTPException(408, f"The request's body took more than {BODY_SECONDS} seconds.") from None
+    except ValidationError as error:
+        raise HTTPException(422, explained(error.errors())) from None
+
+
+def explained(errors: Iterable[Mapping[str, Any]]) -> str:
+    reasons = [f"{'.'.join(map(str, each['loc']))[:100] or 'body'}: {each['msg']}" for each in errors]
+    return "; ".join(reasons[:5]).replace("Value error, ", "")
+
+
+def documented(model: type[BaseModel]) -> dict[str, Any]:
+    """The `openapi_extra` of a route that reads this model."""
+    schema = model.model_json_schema()
+    parts = schema.pop("$defs", {})
+
+    def inlined(part: Any) -> Any:
+        if isinstance(part, dict) and "$ref" in part:
+            return inlined(parts[part["$ref"].rpartition("/")[2]])
+        if isinstance(part, dict):
+            return {key: inlined(value) for key, value in part.items()}
+        return list(map(inlined, part)) if isinstance(part, list) else part
+
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": inlined(schema)}}}}

@@ -1,0 +1,131 @@
+"""What routes and background loops of one process share. It knows nothing of bots."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from fastapi import HTTPException
+from starlette.requests import HTTPConnection
+
+from dimmi.errors import DimmiError
+from dimmi.server.access import Need, Tokens
+from dimmi.server.limits import Buckets
+from dimmi.server.metrics import count
+from dimmi.server.settings import Settings
+from dimmi.store.database import LeaseError, reason
+from dimmi.store.erasing import expire
+from dimmi.store.pseudonyms import Pseudonyms
+from dimmi.store.writing import transact
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MAX_THREADS = 1100
+"""They are made as needed, and mostly wait for an action or the database."""
+RETENTION_EVERY = 600.0
+"""Seconds."""
+FAILURES = (LeaseError, sa.exc.SQLAlchemyError, DimmiError)
+"""What can keep a sound request from being served."""
+
+
+class Host:
+    def __init__(self, engine: sa.Engine, settings: Settings | None = None) -> None:
+        self.engine, self.settings = engine, settings or Settings()
+        self.pseudonym, self.tokens = Pseudonyms(engine), Tokens()
+        self.loops: list[Callable[[], Awaitable[None]]] = (
+            [self._expire] if self.settings.retention_days else []
+        )
+        """Each runs in every worker, and is started again if it fails."""
+        self.stopping = asyncio.Event()
+        self._buckets, self._threads = Buckets(), ThreadPoolExecutor(MAX_THREADS, "dimmi")
+
+    def admit(
+        self,
+        request: HTTPConnection,
+        bot: str | None = None,
+        *,
+        need: Need = "local",
+        token: str | None = None,
+    ) -> bool:
+        """Whether the caller showed a token, which is `token` if it came another way than as a bearer's."""
+        return self.tokens.admit(request, bot, need, token)
+
+    def limit(self, *key: str, per_minute: int | None = None) -> None:
+        if per_minute := self.settings.rate if per_minute is None else per_minute:
+            self._buckets.take(key, per_minute)
+
+    async def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        """A blocking call, off the event loop."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+
+    async def transact(self, work: Callable[[sa.Connection], T]) -> T:
+        return await self.run(transact, self.engine, work)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Run the loops. At the end, let the work on threads finish and close the database."""
+        tasks = [asyncio.create_task(_persist(loop)) for loop in self.loops]
+        try:
+            yield
+        finally:
+            self.stopping.set()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await asyncio.to_thread(self._threads.shutdown)
+            self.engine.dispose()
+
+    async def _expire(self) -> None:
+        while True:
+            batches = expire(self.engine, time.time() - 86400 * (self.settings.retention_days or 0))
+            deleted = 0
+            while rows := await self.run(next, batches, 0):
+                deleted += rows
+                await asyncio.sleep(0.02)
+            if deleted:
+                log.info("Deleted %d rows that were past the retention.", deleted)
+            await asyncio.sleep(1 if deleted else RETENTION_EVERY)
+
+
+def refusal(error: Exception) -> HTTPException:
+    """What a caller is told of one of the `FAILURES`. The cause goes to the log."""
+    if isinstance(error, LeaseError):
+        return HTTPException(409, f"{error} Send the message again.", {"Retry-After": "1"})
+    report(error)
+    if isinstance(error, sa.exc.SQLAlchemyError):
+        cause = "is full" if any(words in reason(error) for words in ("is full", "No space")) else "failed"
+        return HTTPException(503, f"The database {cause}. Send the message again.", {"Retry-After": "5"})
+    return HTTPException(503, "The bot cannot be loaded. The server's log says why.", {"Retry-After": "10"})
+
+
+_reported: dict[str, float] = {}
+
+
+def report(error: BaseException) -> None:
+    """Log a failure. One that every request meets, as in an outage, is logged once in a few seconds."""
+    if not isinstance(error, FAILURES):
+        log.error("A background job failed.", exc_info=error)
+        return
+    line, now = str(error), time.monotonic()
+    if isinstance(error, sa.exc.SQLAlchemyError):
+        line = f"The database failed: {reason(error)}."
+        count("database_errors_total")
+    for old in [each for each, when in _reported.items() if when < now - 5]:
+        del _reported[old]
+    if _reported.setdefault(line, now) is now:
+        log.error("%s", line)
+
+
+async def _persist(loop: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            return await loop()
+        except Exception as error:
+            report(error)
+            await asyncio.sleep(1)

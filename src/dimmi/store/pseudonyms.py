@@ -1,0 +1,23 @@
+"""Names that stand for people in the log."""
+
+import hmac
+from secrets import token_hex
+
+import sqlalchemy as sa
+
+from dimmi.store.database import insert
+from dimmi.store.tables import secrets
+
+
+class Pseudonyms:
+    def __init__(self, engine: sa.Engine) -> None:
+        key = sa.select(secrets.c.value).where(secrets.c.name == "pseudonyms")
+        with engine.begin() as connection:
+            if not connection.scalar(key):
+                new = {"name": "pseudonyms", "value": token_hex(32)}
+                connection.execute(insert(engine, secrets).on_conflict_do_nothing(), new)
+            self._key = bytes.fromhex(connection.execute(key).scalar_one())
+
+    def __call__(self, *parts: object) -> str:
+        """The same name for the same parts in this database, and no way back without its secret."""
+        return hmac.digest(self._key, ascii(parts).encode(), "sha256")[:16].hex()

@@ -1,0 +1,73 @@
+"""Messages that wait for their time."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
+from secrets import token_hex
+from typing import Any
+
+import sqlalchemy as sa
+
+from dimmi.store.tables import scheduled
+from dimmi.store.writing import transact
+from dimmi.turn import Turn
+
+CLAIM_SECONDS = 10.0
+"""After this long, a message that a worker took and did not send is anyone's again."""
+MAX_CLAIMED = 50
+
+
+class CancelledError(Exception):
+    """The message was sent, replaced or erased since it was claimed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    id: str
+    bot: str
+    conversation: str
+    due: float
+    after: int
+    """The turn that scheduled it."""
+    user: str | None
+    channel: str | None
+    content: Mapping[str, Any]
+
+
+def plan(connection: sa.Connection, turn: Turn, messages: Iterable[tuple[str | None, float, Any]]) -> None:
+    """Each is a name, a time and a content. A name replaces its earlier message, and no content only that."""
+    here = {"bot": turn.bot, "conversation": turn.conversation}
+    for order, (name, due, content) in enumerate(messages):
+        if name is not None:
+            connection.execute(scheduled.delete().filter_by(**here, name=name))
+        if content:
+            row = {"id": f"{turn.number:010}.{order:03}.{token_hex(12)}", "name": name, "due": due}
+            row |= {"after": turn.number, "user": turn.user, "channel": turn.channel, "content": content}
+            connection.execute(scheduled.insert(), here | row | {"claimed_until": 0})
+
+
+def claim(engine: sa.Engine, bots: Collection[str], now: float) -> list[Due]:
+    """These bots' messages that are due, the earliest first. None overtakes an earlier one of its conversation."""
+    earlier = scheduled.alias()
+    overtakes = sa.exists().where(
+        earlier.c.bot == scheduled.c.bot,
+        earlier.c.conversation == scheduled.c.conversation,
+        sa.tuple_(earlier.c.due, earlier.c.id) < sa.tuple_(scheduled.c.due, scheduled.c.id),
+    )
+    free = scheduled.c.claimed_until < now
+    ready = sa.select(scheduled.c.id).where(
+        scheduled.c.due <= now, free, scheduled.c.bot.in_(bots), ~overtakes
+    )
+    with engine.connect() as connection:
+        ids = connection.scalars(ready.order_by(scheduled.c.due).limit(MAX_CLAIMED)).all()
+    if not ids:
+        return []
+    take = scheduled.update().where(scheduled.c.id.in_(ids), free).values(claimed_until=now + CLAIM_SECONDS)
+    columns = [scheduled.c[field.name] for field in fields(Due)]
+    rows = transact(engine, lambda connection: connection.execute(take.returning(*columns)).all())
+    return sorted((Due(*row) for row in rows), key=lambda each: each.due)
+
+
+def strike(connection: sa.Connection, due: Due) -> None:
+    """Take a message off the schedule, in the transaction that stores its turn."""
+    if not connection.execute(scheduled.delete().where(scheduled.c.id == due.id)).rowcount:
+        raise CancelledError

@@ -1,0 +1,113 @@
+"""Scheduled messages, and what erasure and retention do to them and to the rest."""
+
+import pytest
+import sqlalchemy as sa
+
+import dimmi
+from dimmi.store import schedule
+from dimmi.store.erasing import expire
+from dimmi.store.tables import metadata
+
+BOT = """
+    disclose: false
+    encoder: none
+    intents: {status: [where is my parcel]}
+    dialog:
+      - {name: status, intent: status, when: not text, say: "Parcel {{ parcel }} has left."}
+      - {name: plan, when: text == "plan", do: plan, set: {parcel: 7}, say: Noted.}
+      - {name: fail, when: text == "fail", do: [plan, fail]}
+      - {name: echo, say: "{{ text }}"}
+"""
+ACTIONS = """
+    import dimmi
+    def plan(call):
+        return dimmi.Result(later=[dimmi.Later(**each) for each in call.variables["later"]])
+    def fail(call):
+        raise OSError
+"""
+NOON = 1_800_000_000
+
+
+@pytest.fixture(scope="module")
+def folder(write_bot):
+    return write_bot(BOT, {"actions.py": ACTIONS})
+
+
+@pytest.fixture
+def runtime(folder, database):
+    with dimmi.Runtime(folder, database) as runtime:
+        yield runtime
+
+
+def plan(runtime, *later, text="plan", conversation="c", user=None, at=NOON):
+    message = dimmi.Message(conversation=conversation, text=text, user=user, variables={"later": later})
+    return runtime.send("bot", message, at=at).turn
+
+
+def due(runtime, seconds):
+    return [" ".join(map(str, turn.replies)) for turn in runtime.send_due(NOON + seconds)]
+
+
+def rows(runtime):
+    with runtime.store.engine.connect() as connection:
+        personal = (table for table in metadata.tables.values() if "conversation" in table.c)
+        return {(t.name, row.conversation) for t in personal for row in connection.execute(sa.select(t))}
+
+
+def test_reminders_outlive_a_restart_and_are_sent_once_in_order(folder, runtime, database):
+    plan(runtime, {"seconds": 60, "intent": "status"}, {"seconds": 30, "replies": "Soon."})
+    with dimmi.Runtime(folder, database) as other:
+        assert [due(other, 29), due(other, 60)] == [[], ["Soon.", "Parcel 7 has left."]]
+    assert due(runtime, 1000) == []
+
+
+def test_a_name_replaces_or_cancels_and_a_nudge_needs_silence(runtime):
+    plan(runtime, {"name": "a", "replies": "Old."}, {"name": "b", "replies": "Cancelled."})
+    plan(runtime, {"replies": "Still there?", "if_silent": True})
+    plan(runtime, {"name": "a", "replies": "New."}, {"name": "b"}, {"replies": "Hello?", "if_silent": True})
+    assert due(runtime, 1) == ["New.", "Hello?"]
+
+
+def test_a_failed_turn_schedules_nothing(runtime):
+    assert plan(runtime, {"replies": "Never."}, text="fail").outcome == "error"
+    assert plan(runtime, {"replies": "Never.", "at": "2027-01-01T10:00"}).outcome == "error"
+    assert due(runtime, 1) == []
+
+
+def test_a_claim_that_came_to_nothing_runs_out_and_two_claims_send_once(runtime):
+    plan(runtime, {"replies": "Once."})
+    [stale] = schedule.claim(runtime.store.engine, ["bot"], NOON)
+    assert [due(runtime, 1), due(runtime, 11)] == [[], ["Once."]]
+    assert runtime.send_scheduled(stale) is None
+
+
+def test_a_turn_and_what_its_outlet_writes_are_one_transaction(runtime):
+    plan(runtime, {"replies": "Once."})
+    runtime.outlets["python"] = lambda *_: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        due(runtime, 1)
+    seen = []
+    runtime.outlets["python"] = lambda _, turn, message: seen.append((turn.number, turn.scheduled))
+    assert (due(runtime, 20), seen) == (["Once."], [(2, True)])
+
+
+def test_a_forgotten_user_is_gone_from_every_table(runtime, database):
+    for user in ("ada", "bea"):
+        plan(runtime, {"replies": f"For {user}."}, conversation=user.upper(), user=user)
+    before, claimed = rows(runtime), schedule.claim(runtime.store.engine, ["bot"], NOON)
+    assert dimmi.forget("ada", database) == {"actions": 1, "conversations": 1, "scheduled": 1, "turns": 1}
+    assert rows(runtime) == {row for row in before if row[1] == "BEA"}
+    assert [turn.user for turn in map(runtime.send_scheduled, claimed) if turn] == [
+        runtime.store.pseudonym("bea")
+    ]
+    assert dimmi.forget(database=database, conversation="BEA")["turns"] == 2
+    assert rows(runtime) == set()
+
+
+def test_retention_deletes_what_is_old_but_keeps_what_a_reminder_needs(runtime):
+    plan(runtime, conversation="over")
+    plan(runtime, {"seconds": 1e6, "intent": "status"}, conversation="waiting")
+    assert sum(expire(runtime.store.engine, 1e9)) == 0
+    assert sum(expire(runtime.store.engine, 1e10)) == 5
+    assert rows(runtime) == {("conversations", "waiting"), ("scheduled", "waiting")}
+    assert due(runtime, 1e6) == ["Parcel 7 has left."]
