@@ -1,5 +1,5 @@
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import dimmi
@@ -15,12 +15,10 @@ texts = st.lists(st.sampled_from(TRAPS) | st.text(st.characters(codec="utf-8"), 
 )
 templates = texts.map(lambda text: text.replace("{", "(")) | st.just("{{ slots.day }} is #1")
 names = templates.filter(lambda name: name.strip() and "\0" not in name)
+numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
+scalars = st.none() | st.booleans() | numbers | numbers.map(str) | templates
 data = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-(10**12), 10**12)
-    | st.integers(-(10**9), 10**9).map(lambda cents: cents / 100)
-    | templates,
+    scalars,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(names, inner, max_size=3),
     max_leaves=5,
 )
@@ -63,11 +61,21 @@ bots = st.fixed_dictionaries(
 
 @settings(max_examples=60, deadline=None)
 @given(bots)
+@example({"dialog": [{"say": {"payload": [1234567890123456789, 1e-07, 1.5e21, 1e16, "1e+16", "-0.0"]}}]})
 def test_saving_and_loading_a_bot_changes_nothing(tmp_path_factory, tree):
     file, path = BotFile.model_validate(tree), tmp_path_factory.mktemp("saved") / "bot.yml"
     save_bot(Bot(file, "bot"), path)
     # As JSON, since Python takes 1, 1.0 and true for the same.
     assert dimmi.read_bot(path).file.model_dump_json() == file.model_dump_json()
+
+
+def test_a_number_is_typed_whatever_its_size_and_a_code_stays_text(write_bot):
+    written = "[4111111111111111111, 1e-7, -2.5E+3, 12e4, 1.10, 00184, 1e+999, 1٢]"
+    bot = dimmi.read_bot(write_bot(f"{{variables: {{v: {written}}}, dialog: [{{say: Hi}}]}}"))
+    assert bot.file.variables["v"] == [
+        *(4111111111111111111, 0.0000001, -2500),
+        *("12e4", "1.10", "00184", "1e+999", "1٢"),
+    ]
 
 
 @given(texts, texts)

@@ -1,6 +1,7 @@
 """The kinds of value in a bot's files. Every scalar arrives as text and is typed here."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -17,6 +18,8 @@ from dimmi.nlu.languages import Language
 already_checked = ContextVar("already_checked", default=False)
 """True while a cached file is read: parsing its expressions again is most of the cost of loading."""
 
+_LITERAL = re.compile(r"(?ai)true|false|null|-?(0|[1-9]\d{0,999})(\.\d+)?(?P<exponent>e[-+]\d+)?")
+
 
 def whole(text: Any) -> Any:
     if isinstance(text, Cut):
@@ -27,18 +30,22 @@ def whole(text: Any) -> Any:
     return text
 
 
+def is_literal(text: str) -> bool:
+    """Whether it is `true`, `false`, `null` or a number, unless that would change a code such as 1.10 or 12e4."""
+    if not (parts := _LITERAL.fullmatch(text)):
+        return False
+    value = json.loads(text.lower())
+    return math.isfinite(value) if parts["exponent"] else json.dumps(value) == text.lower()
+
+
 def literal(value: Any, check: Callable[[str], str] = str) -> Any:
-    """Unquoted `true`, `false`, `null` and numbers get their type, unless that would change their spelling."""
+    """Data with its unquoted literals typed."""
     if isinstance(value, dict):
         return {key: literal(item, check) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [literal(item, check) for item in value]
-    if isinstance(value, Unquoted) and re.fullmatch(
-        r"(?i)true|false|null|-?(0|[1-9]\d{0,14})(\.\d+)?", value
-    ):
-        typed = json.loads(value.lower())
-        if json.dumps(typed) == value.lower():
-            return typed
+    if isinstance(value, Unquoted) and is_literal(value):
+        return json.loads(value.lower())
     return check(str(whole(value))) if isinstance(value, str) else value
 
 

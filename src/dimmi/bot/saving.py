@@ -13,6 +13,7 @@ from typing import Any
 from yaml.resolver import Resolver
 
 from dimmi.bot.bot import Bot
+from dimmi.bot.fields import is_literal
 from dimmi.files import replacing
 
 COMMENT = "\0comment"
@@ -22,7 +23,7 @@ WIDTH = 110
 _UNPRINTABLE = r"\x00-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
 _ESCAPED = re.compile(f"[{_UNPRINTABLE}]")
 _NEEDS_QUOTES = re.compile(
-    rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|^(?i:true|false|null)$|[:\s]$|:\s|\s#|[{_UNPRINTABLE}]"""
+    rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]$|:\s|\s#|[{_UNPRINTABLE}]"""
 )
 _NEEDS_QUOTES_IN_FLOW = re.compile(r"[,\[\]{}?:]")
 _NOT_IN_BLOCK = re.compile(rf"^\s|[ \n]\n\Z| \Z|(?![\n\xa0])[{_UNPRINTABLE}]")
@@ -133,7 +134,7 @@ def _scalar(value: Any) -> str:
 def _text(text: str, in_flow: bool = False) -> str:
     if (
         text
-        and not _NEEDS_QUOTES.search(text)
+        and not (_NEEDS_QUOTES.search(text) or is_literal(text))
         and not (in_flow and _NEEDS_QUOTES_IN_FLOW.search(text))
         and not any(form.match(text) for _, form in Resolver.yaml_implicit_resolvers.get(text[0], ()))
     ):
