@@ -148,7 +148,8 @@ def test_a_comment_accepts_a_finding(found):
 
 def test_the_exit_status_tells_warnings_from_errors(write_bot, dimmi_cli):
     doubtful = write_bot(HEAD + "  - {intent: [order, hours], say: A}\n" * 24)
-    shown = dimmi_cli("check", doubtful, code=1).stdout
+    shown = dimmi_cli("check", doubtful).stdout
+    assert dimmi_cli("check", doubtful, "--strict", code=1).stdout == shown
     assert "bot.yml:7: warning: no top-level node" in shown
     assert "... and 3 more warnings [shadowed]" in shown
     assert "no mistakes" in dimmi_cli("check", doubtful, "--ignore=no-fallback", "--ignore=shadowed").stdout

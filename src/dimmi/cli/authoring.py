@@ -29,8 +29,9 @@ def check(
         list[str] | None, typer.Option(help="A rule to leave out, such as unused-intent.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every finding, however many.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too, as CI may want.")] = False,
 ) -> None:
-    """Report a bot's mistakes, without training it or running its code. Exits 1 on warnings, 2 on errors."""
+    """Report a bot's mistakes, without training it or running its code. Exits 2 on errors."""
     from dimmi.cli.authoring_reports import print_check
 
     found = dimmi.check(bot, ignore=ignore or ())
@@ -38,7 +39,7 @@ def check(
         print(json_line(found.to_json()))
     else:
         print_check(found, everything)
-    raise typer.Exit(2 if found.count("error") else 1 if found.count("warning") else 0)
+    raise typer.Exit(2 if found.count("error") else 1 if strict and found.count("warning") else 0)
 
 
 @app.command("test")
