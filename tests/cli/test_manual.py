@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import dimmi
-from dimmi.bot import expressions, schema
+from dimmi.bot import expressions, nodes, replies, schema
 from dimmi.bot.fields import Part
 from dimmi.bot.sandbox import LANGUAGE
 
@@ -33,12 +33,13 @@ def runtime(write_bot):
 def test_the_example_bot_holds_the_conversation_below_it(runtime, page):
     chat = block(page, "text")
     messages = [dimmi.Message(conversation="c", text=text) for text in re.findall("you> (.*)", chat)]
-    replies = [str(reply) for message in messages for reply in runtime.send(page, message).turn.replies]
-    assert replies == re.findall("bot> (.*)", chat) != []
+    said = [str(reply) for message in messages for reply in runtime.send(page, message).turn.replies]
+    assert said == re.findall("bot> (.*)", chat) != []
 
 
 def test_every_key_filter_and_function_is_described():
-    parts = [part for part in vars(schema).values() if isinstance(part, type) and issubclass(part, Part)]
+    defined = (vars(nodes) | vars(replies) | vars(schema)).values()
+    parts = [part for part in defined if isinstance(part, type) and issubclass(part, Part)]
     names = {key for part in parts for key in part.model_fields}
     names |= {*dimmi.Call.__dataclass_fields__, *dimmi.Result.__dataclass_fields__, *expressions.FUNCTIONS}
     names |= {name for name in LANGUAGE.filters if not name.startswith("_")}

@@ -9,8 +9,8 @@ from typing import Any
 from jinja2 import nodes
 
 from dimmi.bot.expressions import syntax_of
+from dimmi.bot.nodes import RESERVED
 from dimmi.bot.sandbox import LANGUAGE
-from dimmi.bot.schema import RESERVED
 
 Way = frozenset[Hashable]
 """Facts that together make a condition hold."""

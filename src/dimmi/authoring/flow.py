@@ -7,8 +7,8 @@ from itertools import combinations
 from dimmi.authoring.conditions import ALWAYS, INTENT, Use, Way, both, equal, ways_of
 from dimmi.authoring.problems import Finding, Rule
 from dimmi.bot.bot import Bot
+from dimmi.bot.nodes import Case, Node
 from dimmi.bot.parts import parts_of
-from dimmi.bot.schema import Case, Node
 
 MAX_FACTS = 10
 """One alternative of a condition is compared by all its subsets only up to this many facts."""

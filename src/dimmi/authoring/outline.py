@@ -9,8 +9,9 @@ from rich.cells import cell_len, chop_cells
 from dimmi.authoring.flow import cases_of
 from dimmi.authoring.problems import Problem
 from dimmi.bot.bot import Bot
+from dimmi.bot.nodes import Case, Node
 from dimmi.bot.parts import parts_of
-from dimmi.bot.schema import Case, Choice, Node, Saying
+from dimmi.bot.replies import Choice, Saying
 from dimmi.errors import DimmiError, suggest
 from dimmi.pages import counted, some
 
@@ -41,6 +42,8 @@ class Card:
     """Of "fallback", "folder", "welcome", "off" and "faulty"."""
     leads: Leads = "waits"
     """When its children are tried."""
+    bars: tuple[tuple[str, float], ...] = ()
+    """Drawn over each other along its foot: a class, and a length from 0 to 1."""
 
 
 def cards_of(

@@ -11,7 +11,8 @@ from dimmi.bot import parts
 from dimmi.bot.examples import example_lines
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.bot.index import Clause, Index, clauses_of, fact
-from dimmi.bot.schema import FREE_TEXT, BotFile, Case, Node
+from dimmi.bot.nodes import FREE_TEXT, Case, Node
+from dimmi.bot.schema import BotFile
 from dimmi.bot.twins import Twins
 from dimmi.nlu.data import Entities
 from dimmi.nlu.markup import read_markup

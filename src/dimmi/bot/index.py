@@ -15,8 +15,8 @@ from typing import Any
 from jinja2 import nodes
 
 from dimmi.bot.expressions import syntax_of
+from dimmi.bot.nodes import RESERVED
 from dimmi.bot.sandbox import as_number, shown
-from dimmi.bot.schema import RESERVED
 from dimmi.nlu.words import split_words
 
 Clause = Sequence[str]

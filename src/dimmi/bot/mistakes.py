@@ -7,21 +7,10 @@ import regex
 from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
 from dimmi.bot.fields import Part
+from dimmi.bot.nodes import FREE_TEXT, RESERVED, Act, Case, Node, Question
 from dimmi.bot.parts import Path, parts_of
-from dimmi.bot.schema import (
-    FREE_TEXT,
-    RESERVED,
-    Act,
-    BotFile,
-    Case,
-    Choice,
-    Escalation,
-    Filling,
-    Node,
-    Question,
-    Saying,
-    Webhook,
-)
+from dimmi.bot.replies import Choice, Saying
+from dimmi.bot.schema import BotFile, Escalation, Filling, Webhook
 from dimmi.errors import suggest
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import read_markup

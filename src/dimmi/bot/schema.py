@@ -1,8 +1,7 @@
-"""What `bot.yml` may say."""
+"""What `bot.yml` may say at its top level."""
 
 # ruff: noqa: RUF012 (pydantic copies each default)
 
-import re
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -15,7 +14,6 @@ from dimmi.bot.fields import (
     Names,
     Part,
     Synonyms,
-    Template,
     Text,
     Translated,
     Value,
@@ -26,32 +24,14 @@ from dimmi.bot.fields import (
     short_for,
     time_zone_name,
 )
+from dimmi.bot.nodes import Node
+from dimmi.bot.replies import Sayings, Seconds
 from dimmi.errors import suggest
 from dimmi.nlu.builtin import ENTITIES
 from dimmi.nlu.data import Effort
 from dimmi.nlu.languages import Language
 
-RESERVED = (
-    *("confidence", "contexts", "entities", "env", "form", "intent"),
-    *("last_action", "message", "now", "slots", "text", "variables"),
-)
-"""Names that expressions already use. A variable of such a name is read as `variables["text"]`."""
-FREE_TEXT = "text"
-"""The type of a question that takes the whole message."""
-
 Repair = Literal["cancel", "correct", "digress", "hold", "let_go", "clarify", "repeat", "restart", "escalate"]
-Seconds = Annotated[float, Field(gt=0, le=300)]
-
-_LANGUAGE_KEY = re.compile(r"(?!say$|use$)[a-z]{2,3}([-_]\w{2,8})?")
-
-
-def _saying(value: Any) -> Any:
-    """A text, a list of replies and a mapping by language are each short for a reply with that key."""
-    if not isinstance(value, dict):
-        return {"say" if isinstance(value, list | tuple) else "text": value}
-    if len(value) == 1 and not re.fullmatch("[a-z][\\w-]*", key := next(iter(value))):
-        raise ValueError(f'YAML reads "{key}: " as a key. Put the whole text in quotes.')
-    return {"languages": value} if value and all(map(_LANGUAGE_KEY.fullmatch, value)) else value
 
 
 def _built_in(name: str) -> str:
@@ -63,187 +43,6 @@ def _built_in(name: str) -> str:
 def _repairs(value: Any) -> Any:
     switch = literal(value)
     return listed(value) if not isinstance(switch, bool) else get_args(Repair) if switch else ()
-
-
-class Choice(Part):
-    """A button. Pressing it, or typing its label, says the label and does what the other fields name."""
-
-    label: Translated
-    """What the user sees."""
-    value: Template | None = None
-    """What a client sends back, and the answer to a form's question."""
-    text: Template | None = None
-    """The words that are understood in place of the label."""
-    intent: Template | None = None
-    """The message's intent, whatever the model says."""
-    slots: Values = {}
-    """The message's slots, whatever the model says."""
-    set: Values = {}
-    """Variables to set."""
-    url: Template | None = None
-    """Makes the button a link, which sends no message."""
-
-
-Choices = Annotated[
-    tuple[Annotated[Choice, BeforeValidator(short_for("label"))], ...], BeforeValidator(listed)
-]
-Sayings = Annotated[tuple[Annotated["Saying", BeforeValidator(_saying)], ...], BeforeValidator(listed)]
-
-
-class Saying(Part):
-    """A reply, or a way to choose among replies."""
-
-    when: Condition | None = None
-    """It is said only if this holds."""
-    text: Template | None = None
-    """A template. It may use **bold**, *italic*, `code` and [links](https://...)."""
-    image: Template | None = None
-    """The URL of a picture. `text` is its caption."""
-    location: bool = False
-    """Asks the client to offer to share the user's location."""
-    pause: Seconds | None = None
-    """Seconds that the client waits before this reply."""
-    payload: Value = None
-    """Your own JSON for the client."""
-    handoff: Value = None
-    """Tells a help desk to take over: `true`, a reason, or a mapping."""
-    say: Sayings = ()
-    """Several replies that count as one."""
-    random: Sayings = ()
-    """One of these, by chance."""
-    cycle: Sayings = ()
-    """One of these, the next each time."""
-    languages: dict[Language, Sayings] = {}
-    """Replies by language."""
-    use: Template | None = None
-    """The name of one of the bot's `responses`."""
-    buttons: Choices = ()
-    """Buttons under this reply."""
-
-
-class Act(Part):
-    """A call of a function in actions.py or of a webhook, or the saying of one of the bot's `responses`."""
-
-    action: Name
-    """The name of a function, a webhook or a response."""
-    send: Values = {}
-    """The call's arguments."""
-    into: Name | None = None
-    """The variable that takes the whole result."""
-    optional: bool = False
-    """Whether the turn goes on if the action fails."""
-    backup: Sayings = ()
-    """Said if the action fails or gives no reply. It makes the action optional."""
-
-
-class Case(Part):
-    """What a node does. In a list of cases, the first whose `when` holds is the one that runs."""
-
-    when: Condition | None = None
-    """A condition that must hold."""
-    set: Values = {}
-    """Variables to set, in order."""
-    contexts: dict[Name, Annotated[int, Field(ge=0)]] = {}
-    """Flags that last for so many messages. 0 ends one."""
-    do: Annotated[
-        tuple[Annotated[Act, BeforeValidator(short_for("action"))], ...], BeforeValidator(listed)
-    ] = ()
-    """Actions to call, in order."""
-    say: Sayings = ()
-    """One reply or a list of them."""
-    buttons: Choices = ()
-    """Buttons under the last reply."""
-    suggest: Annotated[int, Field(ge=0, le=10)] = 0
-    """Adds buttons for so many of the nearest requests."""
-    cases: tuple["Case", ...] = ()
-    """The first of these whose `when` holds runs next."""
-    next: Literal["ask_again", "skip", "finish", "cancel", "wait"] | None = None
-    """What the open form does."""
-    forget: bool = False
-    """Drops whatever a digression was to return to."""
-    restart: bool = False
-    """Forgets the whole conversation."""
-    jump: Name | None = None
-    """The node to go on with."""
-    at: Literal["reply", "condition", "input"] = "reply"
-    """Whether the jump fires its node, tries it and its later siblings, or does so with the next message."""
-
-
-class Question(Part):
-    prompt: Sayings = ()
-    """The question."""
-    retry: Sayings = ()
-    """Said in place of the prompt after a message that was no answer."""
-    type: Name | None = None
-    """An entity, or `text` for the whole message."""
-    buttons: Choices = ()
-    """Answers to offer."""
-    when: Condition | None = None
-    """The question counts only while this holds."""
-    required: bool = True
-    """`false` takes an answer if one is given, and never asks."""
-    default: Value = None
-    """The answer, in place of asking."""
-    keep: bool = False
-    """Whether a later form takes this answer instead of asking again."""
-    many: bool = False
-    """Takes every value in the message, as a list."""
-    eager: bool = False
-    """Takes a value of its type before it is asked, although another question has that type."""
-    accept: Condition | None = None
-    """A message answers the question if this holds, in place of `type`."""
-    value: Value = None
-    """The answer when `accept` holds."""
-    valid: Condition | None = None
-    """An answer is refused unless this holds."""
-    invalid: Sayings = ()
-    """Said when an answer is refused."""
-    found: tuple[Case, ...] = ()
-    """Cases for a message that answers."""
-    missed: tuple[Case, ...] = ()
-    """Cases for a message that does not."""
-
-
-Leaving = Literal["any", "returning", "no_return", "never"]
-
-
-class Node(Case):
-    name: Name | None = None
-    """For jumps and logs."""
-    id: Name | None = None
-    """What older logs call the node."""
-    label: Translated = {}
-    """The node's button when the bot asks what was meant."""
-    intent: Names = ()
-    """The node accepts only this intent, or one of this list."""
-    fallback: bool = False
-    """Logs the turn as not understood."""
-    folder: bool = False
-    """Only groups the nodes in `then`, which are tried as if they stood in its place."""
-    disabled: bool = False
-    """The node never fires."""
-    ask: dict[Name, Annotated[Question, BeforeValidator(short_for("prompt"))]] = {}
-    """A form: the variables that the node needs."""
-    intro: Sayings = ()
-    """Said in place of the first prompt if the form starts empty."""
-    confirm: Sayings = ()
-    """A question of yes or no, once the form has its answers."""
-    handlers: tuple[Case, ...] = ()
-    """Cases for any message while the form is open."""
-    digress_in: Literal["stays", "returns", "never"] | None = None
-    """Whether the conversation goes back to what this top-level node interrupts."""
-    digress_out: Leaving = "any"
-    """Which top-level nodes may interrupt while the children wait."""
-    digress_form: Leaving | None = None
-    """Which top-level nodes may interrupt the form."""
-    record: str | None = None
-    """The one action that the node counts as in the history."""
-    aside: bool = False
-    """Hides the turn from `after`."""
-    wait: bool = True
-    """`false` tries the children on this message instead of the next."""
-    then: tuple["Node", ...] = ()
-    """The node's children."""
 
 
 class Filling(Part):

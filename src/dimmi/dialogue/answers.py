@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from typing import Any
 
 from dimmi.bot.bot import Bot
-from dimmi.bot.schema import FREE_TEXT
+from dimmi.bot.nodes import FREE_TEXT
 from dimmi.dialogue.state import Form, Message
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.entities import overlap

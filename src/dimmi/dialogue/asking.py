@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dimmi.bot.schema import RESERVED
+from dimmi.bot.nodes import RESERVED
 from dimmi.dialogue import speech
 from dimmi.dialogue.cases import first_case, run_case
 from dimmi.dialogue.state import Form, Offer

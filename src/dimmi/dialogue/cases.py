@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from dimmi.bot.nodes import Act, Case, Node
 from dimmi.bot.sandbox import ExpressionError
-from dimmi.bot.schema import Act, Case, Node
 from dimmi.dialogue import history, speech
 from dimmi.dialogue.clarifying import suggest
 from dimmi.dialogue.scope import slot_values

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from dimmi.bot.schema import Leaving
+from dimmi.bot.nodes import Leaving
 from dimmi.dialogue.state import Form, Paused
 from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 

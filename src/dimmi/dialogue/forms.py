@@ -1,18 +1,17 @@
-"""What a message means to a form: an answer, a correction, a yes, a wish to stop, or another request."""
+"""What a message means to a form's question: an answer, a correction, a wish to stop, or another request."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from dimmi.bot.schema import FREE_TEXT, Question
+from dimmi.bot.nodes import FREE_TEXT, Question
 from dimmi.dialogue import answers, choosing, phrases, speech
-from dimmi.dialogue.asking import Move, Released, ask_again, cancel, complete, proceed, skipping, take
+from dimmi.dialogue.asking import Move, Released, cancel, proceed, skipping, take
 from dimmi.dialogue.cases import first_case, run_case
 from dimmi.dialogue.state import Form, Paused
 from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 from dimmi.nlu.data import SURE
 from dimmi.nlu.phrases import cancels
-from dimmi.nlu.words import key_of, name_as_words
 
 
 def start(walk: Walk, name: str) -> Move:
@@ -27,7 +26,7 @@ def start(walk: Walk, name: str) -> Move:
     for slot in () if paused else walk.spent & before.keys():
         del walk.variables[slot]
     carried = {slot: value for slot, value in walk.heard.carried.items() if slot in node.ask}
-    flow = take(walk, {} if walk.message_used else {**carried, **_answers(walk, form)}) or Flow()
+    flow = take(walk, {} if walk.message_used else {**carried, **answered(walk, form)}) or Flow()
     empty = all(walk.variables.get(slot) is None for slot in node.ask)
     if empty and not flow.leaves and speech.say(walk, node.intro):
         flow = replace(flow, next=flow.next or "wait")
@@ -37,18 +36,16 @@ def start(walk: Walk, name: str) -> Move:
 def hear(walk: Walk, form: Form) -> Move:
     """Take a message as an answer, a wish to stop, a correction, or a change of subject."""
     node, pressed = walk.bot.nodes[form.node], walk.pressed
-    if form.stage != "asking":
-        return _hear_confirmation(walk, form)
-    kind, found = answers.type_of(walk.bot, form.node, form.asking), _answers(walk, form)
+    kind, found = answers.type_of(walk.bot, form.node, form.asking), answered(walk, form)
     is_open = not node.ask[form.asking].accept
     if pressed and not (pressed.intent or pressed.text or pressed.slots):
         # A label is understood like typed words, unless the author gave the button a value of its own.
         if not kind or form.asking not in found or pressed.value.casefold() != pressed.label.casefold():
             found[form.asking] = _as_answer(node.ask[form.asking], pressed.value)
-    elif _cancels(walk, kind) and not (kind and form.asking in found):
+    elif wants_to_stop(walk, kind) and not (kind and form.asking in found):
         walk.enter(form.node)
         return proceed(walk, Flow(next="cancel"), announce=True)
-    elif mended := _correction(walk, form):
+    elif mended := correction(walk, form):
         found = mended
     elif form.asking not in found and (move := amend(walk)):
         return move
@@ -60,15 +57,15 @@ def hear(walk: Walk, form: Form) -> Move:
         )
         if words and not first_case(walk, node.handlers):
             found = {form.asking: _as_answer(node.ask[form.asking], words)}
-        if found and (kind != FREE_TEXT or pressed) and (other := _clear_request(walk, form)):
+        if found and (kind != FREE_TEXT or pressed) and (other := clear_request(walk, form)):
             return Flow(other)
-    return _respond(walk, form, found)
+    return respond(walk, form, found)
 
 
 def amend(walk: Walk) -> Move | None:
     """Run the form that the last message completed again, if this one corrects it."""
     done = walk.before.completed
-    if not done or not (mended := _correction(walk, done)):
+    if not done or not (mended := correction(walk, done)):
         return None
     if not done.acted:
         walk.restore(done.before)
@@ -81,7 +78,7 @@ def amend(walk: Walk) -> Move | None:
     return proceed(walk, take(walk, mended) or Flow())
 
 
-def _answers(walk: Walk, form: Form) -> dict[str, Any]:
+def answered(walk: Walk, form: Form) -> dict[str, Any]:
     questions = walk.bot.nodes[form.node].ask
     slots = [
         slot for slot, question in questions.items() if not question.accept and walk.holds(question.when)
@@ -94,7 +91,7 @@ def _as_answer(question: Question, value: Any) -> Any:
     return [value] if question.many else value
 
 
-def _cancels(walk: Walk, kind: str | None = None) -> bool:
+def wants_to_stop(walk: Walk, kind: str | None = None) -> bool:
     """ "Cancel the booking" counts too, unless it is one of the bot's requests or any words are an answer."""
     heard = walk.heard
     request = heard.intent not in (None, walk.before.context.intent) and heard.confidence >= SURE
@@ -104,18 +101,18 @@ def _cancels(walk: Walk, kind: str | None = None) -> bool:
     )
 
 
-def _correction(walk: Walk, form: Form) -> dict[str, Any]:
+def correction(walk: Walk, form: Form) -> dict[str, Any]:
     return answers.correction(walk.bot, form, walk.heard, walk.text) if walk.repairs("correct") else {}
 
 
-def _clear_request(walk: Walk, form: Form) -> str | None:
+def clear_request(walk: Walk, form: Form) -> str | None:
     """A message that could be the answer leaves the form only if it is clearly something else."""
     answering = sum(slot.end - slot.start for slot in walk.heard.slots if slot.slot == form.asking)
     clear = bool(walk.heard.intent) and walk.heard.confidence >= SURE and 2 * answering <= len(walk.text)
     return choosing.leave_form(walk, form) if clear and not walk.bot.nodes[form.node].digress_form else None
 
 
-def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
+def respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
     node = walk.bot.nodes[form.node]
     walk.enter(form.node)
     walk.form = replace(form, misses=0, digressions=0)
@@ -141,35 +138,3 @@ def _respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
     if not (missed := first_case(walk, question.missed)) and not question.retry and walk.repairs("let_go"):
         speech.say_wording(walk, "not_understood")
     return proceed(walk, skipping(walk, form.asking, run_case(walk, missed)))
-
-
-def _hear_confirmation(walk: Walk, form: Form) -> Move:
-    """Yes goes on. A new value is confirmed in turn. No asks what to change, and the form asks for that again."""
-    questions, word = walk.bot.nodes[form.node].ask, walk.pressed and walk.pressed.value
-    yes, no = (word == each or phrases.says(each, walk.text) for each in ("yes", "no"))
-    found = _correction(walk, form) or _answers(walk, replace(form, asking=""))
-    found = {slot: value for slot, value in found.items() if value != walk.variables.get(slot)}
-    yes = yes or (not found and phrases.agrees(walk.text))
-    words = f" {key_of(walk.text)} "
-    named = [slot for slot in questions if f" {key_of(name_as_words(slot))} " in words]
-    if found and not (yes or no) and (other := _clear_request(walk, form)):
-        return Flow(other)
-    if yes and form.stage == "confirming":
-        walk.enter(form.node)
-        return complete(walk, form)
-    if _cancels(walk) or (no and (form.acted or form.stage == "changing")):
-        walk.enter(form.node)
-        return proceed(walk, Flow(next="cancel"), announce=True)
-    if no:
-        walk.enter(form.node)
-        walk.form = replace(form, stage="changing", misses=0)
-        speech.say_wording(walk, "change")
-        return Flow()
-    if not found and form.stage == "changing":
-        if phrases.says("nothing", walk.text):
-            return ask_again(walk, form)
-        if not named and (other := choosing.leave_form(walk, form)):
-            return Flow(other)
-        walk.restore(dict.fromkeys(named or form.answered))
-        return ask_again(walk, form)
-    return _respond(walk, form, found)

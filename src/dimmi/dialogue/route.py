@@ -1,8 +1,9 @@
 """Walk a bot's graph for one message (Herzig et al. 2019, sections 2.1 and 2.2)."""
 
 from dimmi.bot.bot import is_among
-from dimmi.bot.schema import Filling, Node
-from dimmi.dialogue import asking, choosing, forms, repair, speech
+from dimmi.bot.nodes import Node
+from dimmi.bot.schema import Filling
+from dimmi.dialogue import asking, choosing, confirming, forms, repair, speech
 from dimmi.dialogue.cases import run_case, say_again
 from dimmi.dialogue.clarifying import clarify
 from dimmi.dialogue.scope import values_of
@@ -53,7 +54,9 @@ def _filled(walk: Walk, rule: Filling) -> object:
 
 
 def _first_node(walk: Walk) -> str | None:
-    if move := forms.hear(walk, walk.form) if walk.form else forms.amend(walk):
+    if form := walk.form:
+        return _moved(walk, (forms.hear if form.stage == "asking" else confirming.hear)(walk, form))
+    if move := forms.amend(walk):
         return _moved(walk, move)
     waiting, resume, walk.at, walk.resume = walk.at, walk.resume, None, False
     if waiting and (name := (choosing.sibling_from if resume else choosing.child_of)(walk, waiting)):

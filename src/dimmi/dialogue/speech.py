@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from dimmi.bot import markdown
-from dimmi.bot.schema import Choice, Saying
+from dimmi.bot.replies import Choice, Saying
 from dimmi.dialogue.state import Offer, Said
 from dimmi.dialogue.walk import Failed, Walk
 from dimmi.dialogue.wording import built_in

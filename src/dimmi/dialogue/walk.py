@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from dimmi.bot import expressions
 from dimmi.bot.bot import Bot
-from dimmi.bot.schema import Node, Repair
+from dimmi.bot.nodes import Node
+from dimmi.bot.schema import Repair
 from dimmi.dialogue.history import Event
 from dimmi.dialogue.scope import Scope
 from dimmi.dialogue.state import Form, Message, Next, Offer, Pending, Returned, State

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from dimmi.bot.schema import RESERVED
+from dimmi.bot.nodes import RESERVED
 from dimmi.nlu.languages import language_code
 
 _KEYWORDS = "and else false False if in is none None not or true True self loop".split()

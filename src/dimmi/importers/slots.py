@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from dimmi.bot.schema import FREE_TEXT
+from dimmi.bot.nodes import FREE_TEXT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
 from dimmi.nlu.builtin import ENTITIES

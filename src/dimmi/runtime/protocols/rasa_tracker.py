@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from dimmi.bot.bot import Bot
-from dimmi.bot.schema import Saying
+from dimmi.bot.replies import Saying
 from dimmi.dialogue.history import Event
 from dimmi.nlu.data import Ranked
 from dimmi.runtime.actions import Call

@@ -1,0 +1,41 @@
+"""What a message means to a form that has its answers, and has asked whether they are right."""
+
+from dataclasses import replace
+
+from dimmi.dialogue import choosing, forms, phrases, speech
+from dimmi.dialogue.asking import Move, ask_again, complete, proceed
+from dimmi.dialogue.state import Form
+from dimmi.dialogue.walk import Flow, Walk
+from dimmi.nlu.words import key_of, name_as_words
+
+
+def hear(walk: Walk, form: Form) -> Move:
+    """Yes goes on. A new value is confirmed in turn. No asks what to change, and the form asks for that again."""
+    questions, word = walk.bot.nodes[form.node].ask, walk.pressed and walk.pressed.value
+    yes, no = (word == each or phrases.says(each, walk.text) for each in ("yes", "no"))
+    found = forms.correction(walk, form) or forms.answered(walk, replace(form, asking=""))
+    found = {slot: value for slot, value in found.items() if value != walk.variables.get(slot)}
+    yes = yes or (not found and phrases.agrees(walk.text))
+    words = f" {key_of(walk.text)} "
+    named = [slot for slot in questions if f" {key_of(name_as_words(slot))} " in words]
+    if found and not (yes or no) and (other := forms.clear_request(walk, form)):
+        return Flow(other)
+    if yes and form.stage == "confirming":
+        walk.enter(form.node)
+        return complete(walk, form)
+    if forms.wants_to_stop(walk) or (no and (form.acted or form.stage == "changing")):
+        walk.enter(form.node)
+        return proceed(walk, Flow(next="cancel"), announce=True)
+    if no:
+        walk.enter(form.node)
+        walk.form = replace(form, stage="changing", misses=0)
+        speech.say_wording(walk, "change")
+        return Flow()
+    if not found and form.stage == "changing":
+        if phrases.says("nothing", walk.text):
+            return ask_again(walk, form)
+        if not named and (other := choosing.leave_form(walk, form)):
+            return Flow(other)
+        walk.restore(dict.fromkeys(named or form.answered))
+        return ask_again(walk, form)
+    return forms.respond(walk, form, found)
