@@ -31,11 +31,21 @@ class Trouble(Enum):
     FALLBACK = "the bot did not understand", 0.22
     REPEAT = "the bot repeated itself", 0.2
     REPHRASE = "the user had to ask again", 0.2
+    REFUSAL = "the bot said that it could not help", 0.22
+    GARBLED = "the bot's reply was garbled", 0.3
+    SILENCE = "the bot gave no reply", 0.15
+    CONFUSION = "the user did not understand the bot", 0.25
+    OFF_TOPIC = "the reply seems beside the point", 0.15
     WORDING = "worded like egregious conversations", 0.0
     SHAPE = "like egregious conversations in length and pattern", 0.0
+    BOT = "this bot's conversations often go wrong", 0.0
 
     def __init__(self, description: str, weight: float) -> None:
         self.description, self.weight = description, weight
+
+
+LEARNED = tuple(trouble.name for trouble in Trouble if not trouble.weight)
+"""Reasons that a trained detector gives where no trouble shows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +91,11 @@ def examine(turns: Sequence[Turn]) -> Findings:
 
 
 def _of_the_user(turn: Turn) -> Iterator[Trouble]:
-    if cues.sounds_angry(turn.text):
+    if cues.ANGER(turn.text):
         yield Trouble.ANGER
-    if cues.corrects_the_bot(turn.text):
+    if cues.CORRECTION(turn.text):
         yield Trouble.CORRECTION
-    if cues.asks_for_a_person(turn.text):
+    if cues.PERSON(turn.text):
         yield Trouble.PERSON
     if (turn.feedback or 0) < 0:
         yield Trouble.THUMBS_DOWN

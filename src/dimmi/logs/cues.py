@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import lru_cache
+
+import polars as pl
 
 MARKS = re.compile("[\u0300-\u036f'’`]")
 
@@ -13,13 +14,33 @@ def plain(text: str) -> str:
     return MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
-def _cue(*phrases: str) -> Callable[[str], bool]:
-    pattern = re.compile(rf"\b(?:{'|'.join(phrases)})\b")
-    # Bots say the same things over and over.
-    return lru_cache(maxsize=1 << 14)(lambda text: pattern.search(plain(text)) is not None)
+def plain_column(texts: pl.Expr) -> pl.Expr:
+    """`plain` for a whole column."""
+    # Normalising is the slow part, and ASCII needs none.
+    accented = pl.when(texts.str.len_bytes() > texts.str.len_chars()).then(texts).str.normalize("NFKD")
+    return pl.coalesce(accented, texts).str.to_lowercase().str.replace_all(MARKS.pattern, "")
 
 
-sounds_like_fallback = _cue(
+class Cue:
+    """Phrases that mean one thing. They have no look-around, which Polars cannot run."""
+
+    def __init__(self, *phrases: str) -> None:
+        self.pattern = "|".join(phrases)
+
+    def __call__(self, text: str) -> bool:
+        return _found(rf"\b(?:{self.pattern})\b", text)
+
+    def found(self, plain_texts: pl.Expr) -> pl.Expr:
+        # A Unicode word boundary would send every text that is not ASCII to a far slower engine.
+        return plain_texts.str.contains(rf"(?-u:\b)(?:{self.pattern})(?:(?-u:\b)|$)")
+
+
+@lru_cache(maxsize=1 << 14)  # Bots say the same things over and over.
+def _found(pattern: str, text: str) -> bool:
+    return re.search(pattern, plain(text)) is not None
+
+
+FALLBACK = Cue(
     r"i (?:still )?(?:did ?not|do ?not|didnt|dont|could ?not|couldnt|can ?not|cant)"
     r" (?:quite |really )?"
     r"(?:understand|get that|catch that|follow|help (?:you )?with (?:that|this)|answer that)",
@@ -29,7 +50,17 @@ sounds_like_fallback = _cue(
     r"non (?:ti |l)?ho (?:ben )?(?:capito|compreso)|non (?:ti )?capisco|non sono sicur[oa] di aver capito",
     r"non (?:posso|so|riesco ad?) (?:come )?(?:aiutar|risponder|capir)\w+|riformula\w*",
 )
-sounds_angry = _cue(
+sounds_like_fallback = FALLBACK
+REFUSAL = Cue(
+    r"i (?:cant|can ?not|am unable to|am not able to) (?:help|assist|provide|answer|do that|access|share)",
+    r"im (?:unable|not able) to (?:help|assist|provide|answer|do that|access|share)|as an ai",
+    r"i (?:dont|do not) have (?:access|(?:that|this|any|enough) information|the ability)",
+    r"(?:outside|beyond) (?:of )?my (?:scope|capabilities|knowledge)",
+    r"non (?:posso|sono in grado di) (?:aiutar|fornir|risponder|acceder|assister|farl)\w+",
+    r"non (?:ho|dispongo di) (?:accesso|quest[ae] informazion[ei]|informazioni)",
+)
+APOLOGY = Cue(r"sorry|apolog\w+|unfortunately|my (?:mistake|bad)|scus\w+|mi (?:di)?spiace|purtroppo")
+ANGER = Cue(
     r"useless|stupid|idiot\w*|dumb|pathetic|ridiculous|nonsense|wtf|fuck\w*|bullshit|shut up|ugh+",
     r"(?:you|this|it) sucks?|waste of (?:my )?time|not help(?:ful|ing)|unhelpful|no help|i give up|forget it",
     r"(?:you are|youre|this is) (?:so |really |very )?(?:terrible|awful|horrible|bad|broken|annoying|a joke)",
@@ -39,7 +70,7 @@ sounds_angry = _cue(
     r"non mi (?:aiuti|stai aiutando)",
     r"(?:pessimo|peggior) (?:bot|servizio|assistente)|servizio pessimo|che palle",
 )
-corrects_the_bot = _cue(
+CORRECTION = Cue(
     r"not what i (?:asked|said|meant|want\w*|need\w*|am looking|was looking)",
     r"i (?:already|just) (?:said|told|asked)|i (?:said|told you|asked (?:for|you))|i didnt (?:ask|say)",
     r"you (?:do not|dont|did not|didnt|are not|arent) (?:understand|listen|answer|get it)\w*",
@@ -50,8 +81,23 @@ corrects_the_bot = _cue(
     r"(?:te )?l? ?ho (?:gia|appena) (?:detto|chiesto|scritto)",
     r"non e (?:quello|cio) che|non ho (?:chiesto|detto)|hai sbagliato|non ha senso",
     r"(?:cosa|che) c ?entra",
+    r"(?:that|this|it) (?:isnt|is not) (?:an?|what|even)|(?:its|thats) not (?:an?|what|even)|^wrong|wrong again",
+    r"none of (?:those|these|them)|(?:didnt|did not|doesnt|does not) (?:answer|help)|answer (?:me|my question)",
+    r"why (?:do|are|did) you (?:keep|repeat|say|ask)\w*|you keep|(?:youre|you are) repeating|same (?:thing|answer)",
+    r"nessun[oa] di quest[ie]|continui a (?:ripeter|dir|chieder)\w+|^(?:e )?sbagliato|rispondi(?:mi| alla)",
 )
-asks_for_a_person = _cue(
+CONFUSION = Cue(
+    r"^(?:what|wh?at+|wut|huh|eh|sorry|pardon|excuse me|cosa|che|come|scusa|prego)\s*\?[?!\s]*$|^(?:what|huh)$",
+    r"what do (?:you|u) mean|what (?:does|is) that (?:supposed to )?mean",
+    r"what is going on|are (?:you|u) (?:ok|okay|there)",
+    r"i (?:dont|do not|didnt|cant) (?:real+y |quite )?(?:understand|get (?:it|you)|follow)|(?:im|i am) confused",
+    r"(?:cosa|che) (?:vuoi dire|intendi|stai dicendo|dici)|in che senso|non (?:ti )?(?:capisco|ho capito|seguo)",
+)
+OBJECTION = Cue(
+    r"^(?:no|nope|nah|not|but|actually|ma|pero|non|veramente)|^(?:ok|okay|yes|yeah|si)\W+(?:but|ma)",
+    r"i (?:dont|do not) (?:like|want|need)|something (?:else|different)|instead|non (?:mi piace|voglio)|invece",
+)
+PERSON = Cue(
     r"(?:talk|speak|chat|connect me|transfer me|put me through) (?:to|with) (?:an? |the |your |some )?"
     r"(?:real |live |actual )?(?:human|person|agent|operator|representative|manager|someone|somebody)",
     r"(?:want|need|get me|give me) (?:an? )(?:real |live |actual )?(?:human|operator|agent|representative)",
@@ -61,11 +107,23 @@ asks_for_a_person = _cue(
     r"(?:operat(?:ore|rice)|persona|umano|essere umano|responsabile|consulente)",
     r"parlare con qualcuno|^operatore(?: per favore)?\W*$",
 )
-sounds_pleased = _cue(
-    r"(?<!no )(?<!no, )(?:thanks?(?! for nothing)|thx|grazie(?! (?:per|di) niente))",
-    r"perfect|awesome|sounds (?:good|great)|(?:that|it) (?:worked|helped)",
+_THANKS = Cue(
+    r"thanks?|thx|grazie|perfect|awesome|sounds (?:good|great)|(?:that|it) (?:worked|helped)",
     r"perfetto|ottimo|risolto|gentilissim[oa]",
 )
+_NO_THANKS = Cue(r"no,? (?:thanks?|thx|grazie)|thanks for nothing|grazie (?:per|di) niente")
+FAREWELL = Cue(
+    r"(?:good ?)?bye|see you|have a (?:good|nice|great)|thats (?:all|it)|arrivederci|a presto|buona (?:giornata|serata)"
+)
+
+
+def pleased(plain_texts: pl.Expr) -> pl.Expr:
+    return _THANKS.found(plain_texts) & ~_NO_THANKS.found(plain_texts)
+
+
+def sounds_pleased(text: str) -> bool:
+    return _THANKS(text) and not _NO_THANKS(text)
+
 
 FILLER = frozenset(
     re.findall(

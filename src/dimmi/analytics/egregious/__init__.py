@@ -1,0 +1,1 @@
+"""From turns to the signs, signals and models that tell an egregious conversation."""

@@ -1,0 +1,62 @@
+"""What a trained detector sees of a conversation: its signals, its bot's, its meaning and its words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from dimmi.analytics.egregious.signals import SIGNALS, Examined
+from dimmi.analytics.egregious.signs import uncalibrated
+from dimmi.analytics.meanings import hashed, numbered
+from dimmi.nlu.arrays import Floats, unit
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Features:
+    """A row for each conversation."""
+
+    prior: Floats
+    """The score without labels."""
+    dense: dict[str, Floats]
+    """Blocks of columns. What a conversation lacks is NaN."""
+    terms: sparse.csr_array
+    bots: sparse.csr_array
+
+    def __getitem__(self, rows: Any) -> "Features":
+        dense = {name: block[rows] for name, block in self.dense.items()}
+        return Features(self.prior[rows], dense, self.terms[rows], self.bots[rows])
+
+
+def features_of(examined: Examined, profile: pl.DataFrame) -> Features:
+    table = with_profile(examined, profile)
+    reading = examined.reading
+    sums = reading.sums()
+    last = reading.turns.select(pl.col("place") == pl.col("length") - 1).to_series().to_numpy()
+    sides = reading.user.vectors, reading.bot.vectors
+    dense = {
+        "signals": table.select(*SIGNALS).to_numpy(),
+        "profile": table.select(f"usual_{name}" for name in SIGNALS).to_numpy(),
+        "meaning": np.hstack([unit(sums @ vectors) for vectors in sides]),
+        "ending": np.hstack([vectors[last] for vectors in sides]),
+    }
+    numbers = table["number"].to_numpy()
+    bots = sparse.eye_array(len(profile), dtype=np.float32, format="csr")[numbers]
+    return Features(table["prior"].to_numpy(), dense, (sums @ terms_of(examined)).log1p(), bots)
+
+
+def with_profile(examined: Examined, profile: pl.DataFrame) -> pl.DataFrame:
+    """The conversations, with their bot's signals and `number`, and the `prior` that needs no labels."""
+    table = examined.conversations.join(profile.with_row_index("number"), on="bot", maintain_order="left")
+    return table.with_columns(prior=uncalibrated().cast(pl.Float32))
+
+
+def terms_of(examined: Examined) -> sparse.csr_array:
+    """A row for each turn: the user's words, the bot's, and the last node that fired or else the intent."""
+    reading = examined.reading
+    step = pl.concat_str("bot", pl.coalesce(pl.col("nodes").list.last(), "intent"), separator="/")
+    names, rows = numbered(reading.turns.select(step.fill_null("")).to_series())
+    steps = hashed(names.to_list(), (names != "").to_numpy())[rows]
+    words = [side.texts.counts[side.rows] for side in (reading.user, reading.bot)]
+    return sparse.hstack([*words, steps], format="csr")
