@@ -11,6 +11,7 @@ from dimmi.bot.saving import COMMENT
 from dimmi.importers import names
 from dimmi.importers.html import markdown
 from dimmi.nlu.data import MAX_TEXT
+from dimmi.nlu.markup import escaped
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,12 +150,8 @@ def marked(text: str, marks: Iterable[Mark]) -> tuple[str, list[Mark]]:
         start, words = mark.start + len(words) - len(words.lstrip()), words.strip()
         value = mark.value and mark.value.strip()
         named = f":{value}" if value and value != words and not re.search(r"[()]", value) else ""
-        line += f"{_escaped(text[done:start])}[{words}]({slot}{named})"
+        line += f"{escaped(text[done:start])}[{words}]({slot}{named})"
         done = start + len(words)
-    line = " ".join((line + _escaped(text[done:])).split())
+    line = " ".join((line + escaped(text[done:])).split())
     # A first dash is read as that of a list.
     return f"- {line}" if line.startswith("- ") else line, unmarked
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\[\]\\]", r"\\\g<0>", text)

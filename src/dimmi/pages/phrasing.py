@@ -11,6 +11,10 @@ def percent(rate: float | None) -> str:
     return "<0.1%" if 0 < rate < 0.001 else f"{rate:.1%}"
 
 
+def number(value: float | None, places: int = 0) -> str:
+    return "unknown" if value is None else f"{value:,.{places}f}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
