@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 from dimmi.analytics.findings import examine
 from dimmi.analytics.terms import count_terms
-from dimmi.logs.sources import read_logs
+from dimmi.logs.reading import open_logs
 from dimmi.nlu.arrays import unit
 
 SETS = ["crsarena", "convai2", "uss", "dstc9", "betold", "sgd_services", "star"]
@@ -29,7 +29,8 @@ def measure(name, output):
     folder = DATA / "conversations"
     logs = [folder / f"{name}.jsonl.gz", *folder.glob(f"{name}_graphs.json")]
     cost = run([sys.executable, "-m", "dimmi", "analyze", *logs, "-o", output], stdout=subprocess.DEVNULL)
-    conversations = read_logs(logs).conversations
+    with open_logs(logs) as log:
+        conversations = sorted(log.each(), key=lambda each: (each.bot, each.id))
     quality = *aucs(conversations, output), same_domain(conversations, output)
     return [name, f"{len(conversations):,}", *quality, round(cost["cpu_s"]), cost["peak_mb"]]
 

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from dimmi.errors import DimmiError
 from dimmi.files import read_lines, read_text
@@ -32,6 +32,16 @@ class Record(BaseModel):
         return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
 
 
+VERDICTS = dict.fromkeys("true t yes y 1 1.0 vero sì si".split(), True)
+VERDICTS |= dict.fromkeys("false f no n 0 0.0 falso".split(), False)
+"""An Italian spreadsheet saves its own words for true and false."""
+
+
+def _verdict(value: Any) -> Any:
+    return VERDICTS.get(value.strip().lower(), value.strip() or None) if isinstance(value, str) else value
+
+
+Verdict = Annotated[bool | None, BeforeValidator(_verdict)]
 R = TypeVar("R", bound=Record)
 
 

@@ -4,7 +4,12 @@ from itertools import product
 import pytest
 
 import dimmi
-from dimmi.logs.sources import read_logs
+from dimmi.logs.reading import open_logs
+
+
+def logged(path):
+    with open_logs(path, detailed=True) as log:
+        return list(log.each())
 
 
 def watson(conversation, number, text, intent, nodes, reply, at="root", entities=(), **variables):
@@ -54,7 +59,7 @@ def test_what_an_action_said_and_that_it_failed_come_from_the_log(shop, tmp_path
     with dimmi.Runtime([folder], database) as runtime:
         for conversation, text in product(("works", "fails"), ("a large pizza", "Order it")):
             runtime.send("shop", dimmi.Message(conversation=conversation, text=text))
-    failed, worked = (each.turns[1] for each in read_logs([database]).conversations)
+    failed, worked = (each.turns[1] for each in logged(database))
     assert (failed.outcome, worked.nodes) == ("error", ("ordered", "fallback"))
     assert dimmi.replay(shop(), database, nlu="logged").same == {"nodes": 4, "outcome": 4, "replies": 4}
 
@@ -77,7 +82,7 @@ def test_a_watson_turn_runs_from_its_logged_place_and_variables(shop, tmp_path):
     [change] = result.changes
     assert (change.differences[0].expected, change.differences[0].actual) == (("node_9",), ("fallback",))
     assert change.causes == ("the bot has no node node_9", "the bot has no intent menu")
-    [turn] = read_logs([log]).conversations[0].turns
+    [turn] = logged(log)[0].turns
     assert turn.text[turn.entities[0].start : turn.entities[0].end] == "tiny!"
 
 
@@ -89,7 +94,7 @@ def test_a_watson_v2_record_is_read(tmp_path):
         "debug": {"nodes_visited": [{"dialog_node": "node_1", "title": "Order"}]},
     }
     record = {"session_id": "s", "request": {"input": {"text": "two"}}, "response": {"output": output}}
-    [turn] = read_logs([write(tmp_path / "v2.json", [record])]).conversations[0].turns
+    [turn] = logged(write(tmp_path / "v2.json", [record]))[0].turns
     assert (turn.conversation, turn.intent, turn.nodes) == ("s", None, ("node_1",))
     assert (str(turn.replies[0]), turn.entities[0].value, turn.entities[0].entity) == (
         "Size? [Big]",
@@ -144,9 +149,9 @@ def test_logs_without_intents_need_the_bots_own_model(shop, tmp_path):
 
 
 def test_real_foreign_logs_are_read_whole(data):
-    car = read_logs([data / "bots/watson_logs/car-dashboard/logs.json.gz"]).conversations
+    car = logged(data / "bots/watson_logs/car-dashboard/logs.json.gz")
     assert (len(car), sum(len(each.turns) for each in car)) == (73, 99)
-    [mood] = read_logs([data / "bots/rasa_trackers/tracker_moodbot.json"]).conversations
+    [mood] = logged(data / "bots/rasa_trackers/tracker_moodbot.json")
     assert [(t.intent, t.actions[0].name) for t in mood.turns] == [
         ("greet", "utter_greet"),
         ("mood_great", "utter_happy"),

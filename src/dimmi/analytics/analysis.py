@@ -16,7 +16,7 @@ from dimmi.analytics.spaces import fit_spaces
 from dimmi.analytics.terms import count_terms
 from dimmi.errors import DimmiError
 from dimmi.files import replacing
-from dimmi.logs.sources import read_logs
+from dimmi.logs.reading import open_logs
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +41,9 @@ def analyze(
     """
     sources, output = [logs] if isinstance(logs, str | Path) else list(logs), Path(output)
     _check_output(output, [*sources, *filter(None, [labels])])
-    log = read_logs(sources, Path(bots) if bots else None)
-    labelled = apply_labels(log.conversations, Path(labels)) if labels else log.conversations
+    with open_logs(sources, bots) as log:
+        every = sorted(log.each(), key=lambda each: (each.bot, each.id))
+    labelled = apply_labels(every, Path(labels)) if labels else every
     # Masked here once, so that no later step has anything to leak.
     conversations = list(map(masked, labelled))
     logger.info("Analysing %s conversations...", f"{len(conversations):,}")

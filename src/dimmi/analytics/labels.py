@@ -9,8 +9,7 @@ from pathlib import Path
 from dimmi.analytics.privacy import as_cell, public_id
 from dimmi.errors import DimmiError
 from dimmi.logs.conversation import Conversation
-from dimmi.logs.exchange import Verdict
-from dimmi.records import Record, parse, read_rows
+from dimmi.records import Record, Verdict, parse, read_rows
 
 logger = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from dimmi.bot.loading import read_bot
 from dimmi.dialogue.state import State
 from dimmi.errors import DimmiError, suggest
 from dimmi.logs.conversation import Conversation
-from dimmi.logs.sources import read_logs
+from dimmi.logs.layout import Layout
 from dimmi.pages import some
 
 logger = logging.getLogger(__name__)
@@ -58,6 +58,7 @@ def replay(
     nlu: Nlu = "own",
     of: str | None = None,
     live: bool = False,
+    layout: Layout | None = None,
 ) -> Replay:
     """What changes when a bot answers the messages of some logs.
 
@@ -65,30 +66,32 @@ def replay(
     `of` is the bot's name in logs that hold several. No action or webhook is called, unless `live`
     asks for those whose results the log lacks.
     """
+    from dimmi.logs.reading import open_logs  # Here, as `check` and `test` have no use for Polars.
+
     loaded = read_bot(bot)
-    every = read_logs([logs] if isinstance(logs, str | Path) else logs, graphed=False).conversations
-    conversations = _chosen(every, loaded.name, of)
-    turns = [turn for conversation in conversations for turn in conversation.turns]
-    if nlu == "logged" and not any(map(has_intent, turns)):
-        raise DimmiError(
-            "These logs have no intents. Leave out `--nlu logged`, and the bot's own model reads them."
-        )
     player = _Player(Rehearsal(loaded, live), nlu)
-    changes = tuple(change for conversation in conversations for change in player.play(conversation))
+    with open_logs(logs, layout=layout, detailed=True) as log:
+        wanted = _chosen(log.bots, loaded.name, of)
+        if nlu == "logged" and not any(has_intent(turn) for each in log.each(wanted) for turn in each.turns):
+            raise DimmiError(
+                "These logs have no intents. Leave out `--nlu logged`, and the bot's own model reads them."
+            )
+        changes = tuple(change for conversation in log.each(wanted) for change in player.play(conversation))
     compared = {aspect: player.compared[aspect] for aspect in ASPECTS if player.compared[aspect]}
     differing = Counter(difference.what for change in changes for difference in change.differences)
     same = {aspect: count - differing[aspect] for aspect, count in compared.items()}
-    return Replay(loaded.name, nlu, len(conversations), len(turns), compared, same, changes, player.fallbacks)
+    return Replay(
+        loaded.name, nlu, player.conversations, player.turns, compared, same, changes, player.fallbacks
+    )
 
 
-def _chosen(conversations: Sequence[Conversation], name: str, of: str | None) -> list[Conversation]:
-    bots = sorted({conversation.bot for conversation in conversations})
+def _chosen(bots: Sequence[str], name: str, of: str | None) -> str | None:
     if of is not None and of not in bots:
         raise DimmiError(f'The logs have no bot "{of}". {suggest(of, bots)}')
     wanted = of or (name if name in bots else None)
     if wanted is None and len(bots) > 1:
         logger.warning("Replaying the conversations of %s. Choose one with --of.", some(bots))
-    return [conversation for conversation in conversations if wanted in (None, conversation.bot)]
+    return wanted
 
 
 class _Player:
@@ -96,10 +99,11 @@ class _Player:
         self.rehearsal, self.reenactor = rehearsal, Reenactor(rehearsal.bot, nlu == "logged")
         self.comparer = Comparer(rehearsal.bot, self.reenactor.names)
         self.compared: Counter[str] = Counter()
-        self.fallbacks = 0
+        self.conversations = self.turns = self.fallbacks = 0
 
     def play(self, conversation: Conversation) -> Iterator[Change]:
         rehearsal, state, strayed, number = self.rehearsal, State(), None, 0
+        self.conversations, self.turns = self.conversations + 1, self.turns + len(conversation.turns)
         for turn in conversation.turns:
             causes = []
             if strayed and turn.variables is None:

@@ -30,21 +30,28 @@ def read_sheets(
     path: Path, columns: Mapping[str, Sequence[str]], skipped: list[str]
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """The rows of each sheet that has these columns. The other sheets' places go to `skipped`."""
+    for where, grid in read_grids(path):
+        rows = ((f"{where}, row {number}", row) for number, row in enumerate(grid or (), 1) if any(row))
+        if (header := find_header(rows, columns)) is None:
+            skipped.append(where)
+        else:
+            yield from ((place, dict(zip(header, row, strict=False))) for place, row in rows)
+
+
+def read_grids(path: Path) -> Iterator[tuple[str, list[list[str]] | None]]:
+    """The place and the cells of each sheet that is not empty. A hidden sheet or a chart has None."""
     if zipfile.is_zipfile(path):
         _check_size(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
             for about in book.sheets_metadata:
-                where, header = f'{path}, sheet "{about.name}"', None
+                where = f'{path}, sheet "{about.name}"'
                 if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                     sheet = book.get_sheet_by_name(about.name, load_merged_cells=True, load_hyperlinks=True)
-                    if not sheet.height:
-                        continue
-                    header = find_header(rows := _rows(sheet, where), columns)
-                if header is None:
-                    skipped.append(where)
+                    if sheet.height:
+                        yield where, _grid(sheet)
                 else:
-                    yield from ((place, dict(zip(header, row, strict=False))) for place, row in rows)
+                    yield where, None
     except CalamineError as error:
         raise DimmiError(
             f"{path}: cannot be read as a workbook ({error}). Save its sheet as CSV UTF-8."
@@ -63,7 +70,7 @@ def _check_size(path: Path) -> None:
                 )
 
 
-def _rows(sheet: CalamineSheet, where: str) -> Iterator[tuple[str, list[str]]]:
+def _grid(sheet: CalamineSheet) -> list[list[str]]:
     grid = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     with suppress(HyperlinksNotSupported):
         for link in sheet.hyperlinks:
@@ -77,7 +84,7 @@ def _rows(sheet: CalamineSheet, where: str) -> Iterator[tuple[str, list[str]]]:
         for (top, column), (bottom, _) in sheet.merged_cell_ranges:
             for below in grid[top + 1 : bottom + 1]:
                 below[column : column + 1] = grid[top][column : column + 1]
-    return ((f"{where}, row {number}", row) for number, row in enumerate(grid, 1) if any(row))
+    return grid
 
 
 def _text(cell: object) -> str:

@@ -1,18 +1,27 @@
-"""Where graphs come from when a log has none: bot folders, and flow charts in JSON."""
+"""Where graphs come from when a log has none: bot folders, exports, and flow charts in JSON."""
 
-from collections.abc import Mapping
+import logging
+import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.errors import DimmiError
 from dimmi.logs.cues import sounds_like_fallback
-from dimmi.records import Record, parse, read_objects
+from dimmi.pages import some
+from dimmi.records import Record, file_format, parse, read_objects
 from dimmi.turn import Turn
+
+if TYPE_CHECKING:
+    from dimmi.bot.bot import Bot
+
+logger = logging.getLogger(__name__)
 
 Graphs = dict[tuple[str, str | None], Graph]
 """By bot and version. The graph under no version serves the turns whose own version has none."""
 
+CHOICES = "Give --bots a bot's folder, another platform's export, flow charts in JSON, or a folder of these."
 SHAPE = 'Flow charts look like {"BOT": {"graph": {"NODE": "NEXT NODE"}, "replies": {"NODE": "TEXT"}}}.'
 
 
@@ -26,32 +35,68 @@ def graph_of(turn: Turn, graphs: Graphs) -> Graph | None:
 
 
 def read_bots(path: Path) -> Graphs:
-    """The graphs of a bot folder, a folder of bot folders, or a file of flow charts."""
-    if path.is_file() and path.name != "bot.yml":
-        return read_charts(path)
-    files = [file for file in (path, path / "bot.yml") if file.is_file()] or sorted(path.glob("*/bot.yml"))
-    if not files:
-        raise DimmiError(
-            f"{path}: no bots here. Give --bots a folder with a bot.yml, a folder of such folders, "
-            "or a JSON file of flow charts."
-        )
-    from dimmi.bot.loading import read_bot
+    """The graphs of a bot, of another platform's export, of flow charts, or of a folder of any of these."""
+    from dimmi.bot.loading import bot_file
 
+    if not path.exists():
+        raise DimmiError(f"{path}: no such file or folder. {CHOICES}")
+    if file_format(path) == ".json" and _holds_charts(next((v for _, v in read_objects(path, [])), None)):
+        return read_charts(path)
+    inside = sorted(each for each in path.iterdir() if each.name[0] != ".") if path.is_dir() else []
+    if not bot_file(path) and (folders := [each for each in inside if each.is_dir() and bot_file(each)]):
+        return {key: graph for folder in folders for key, graph in read_bots(folder).items()}
+    try:
+        bot = read_or_import(path)
+    except DimmiError as error:
+        if bot_file(path) or not path.is_dir():
+            raise
+        return _of_each(path, inside, error)
+    return dict.fromkeys([(bot.name, bot.version), (bot.name, None)], bot.graph)
+
+
+def read_or_import(path: Path) -> "Bot":
+    """A bot's folder, or an export, which is imported in passing and named after its file."""
+    from dimmi.bot.loading import bot_file, read_bot
+    from dimmi.importers.importing import import_bot
+
+    if bot_file(path) and (path.is_dir() or path.stem == "bot"):
+        return read_bot(path)
+    with tempfile.TemporaryDirectory(prefix="dimmi-import-") as scratch:
+        name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+        import_bot(path, folder := Path(scratch, name))
+        bot = read_bot(folder)
+    bot.folder = None
+    return bot
+
+
+def holds_graphs(value: Any) -> bool:
+    """Whether a JSON file among the logs is flow charts or a Watson skill."""
+    return isinstance(value, dict) and (
+        "dialog_nodes" in value or ("conversation" not in value and _holds_charts(value))
+    )
+
+
+def _of_each(folder: Path, inside: Sequence[Path], error: DimmiError) -> Graphs:
     graphs: Graphs = {}
-    for file in files:
-        bot = read_bot(file.parent)
-        graphs[bot.name, bot.version] = graphs[bot.name, None] = bot.graph
+    others = []
+    for each in (each for each in inside if each.is_dir() or file_format(each) in (".json", ".zip")):
+        try:
+            graphs |= read_bots(each)
+        except DimmiError:
+            others.append(each.name)
+    if not graphs:
+        raise DimmiError(f"{folder}: no bots here. {CHOICES}\n{error}")
+    if others:
+        logger.warning("Passed over in %s, as not bots that can be imported: %s.", folder, some(others))
     return graphs
 
 
-def holds_charts(value: Any) -> bool:
+def _holds_charts(value: Any) -> bool:
     return isinstance(value, dict) and any(isinstance(v, dict) and "graph" in v for v in value.values())
 
 
 def read_charts(path: Path) -> Graphs:
     charts: Any = next((value for _, value in read_objects(path, [])), None)
-    if not holds_charts(charts):
-        raise DimmiError(f"{path}:1: there are no flow charts here. {SHAPE}")
     return {
         (bot, None): _graph(parse(Chart, chart, f'{path}, bot "{bot}"', SHAPE))
         for bot, chart in charts.items()

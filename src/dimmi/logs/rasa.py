@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import AliasPath, Field
 
 from dimmi.logs.conversation import Conversation
-from dimmi.logs.merge import Piece
 from dimmi.records import Record, parse
 from dimmi.turn import Acted, Button, Reply, Slot, Turn
 
@@ -77,20 +76,18 @@ def holds_rasa_log(value: Any) -> bool:
     return isinstance(value, dict) and "sender_id" in value and ("events" in value or "event" in value)
 
 
-def read_rasa(objects: Iterable[tuple[str, Any]], bot: str) -> Iterator[Piece]:
-    loose: dict[str, list[Event]] = {}
-    for where, value in objects:
-        if isinstance(value, dict) and "event" in value:
-            event = parse(Event, value, where, SHAPE)
-            loose.setdefault(event.sender_id, []).append(event)
-        else:
-            tracker = parse(Tracker, value, where, SHAPE)
-            yield from _sessions(bot, tracker.sender_id, tracker.events, whole=True)
-    for sender, events in loose.items():
-        yield from _sessions(bot, sender, sorted(events, key=lambda e: e.timestamp or 0), whole=False)
+def read_tracker(value: Any, where: str, bot: str) -> Iterator[Conversation]:
+    tracker = parse(Tracker, value, where, SHAPE)
+    return _sessions(bot, tracker.sender_id, tracker.events)
 
 
-def _sessions(bot: str, sender: str, events: Sequence[Event], whole: bool) -> Iterator[Piece]:
+def read_events(objects: Iterable[tuple[str, Any]], bot: str) -> Iterator[Conversation]:
+    """All the single events of one sender, in order."""
+    events = [parse(Event, value, where, SHAPE) for where, value in objects]
+    return _sessions(bot, events[0].sender_id, events)
+
+
+def _sessions(bot: str, sender: str, events: Sequence[Event]) -> Iterator[Conversation]:
     """Each session is a conversation, as the bot starts afresh in it."""
     sessions: list[list[Turn]] = [[]]
     starts = [sender]
@@ -102,13 +99,15 @@ def _sessions(bot: str, sender: str, events: Sequence[Event], whole: bool) -> It
             starts.append(f"{sender}/{len(sessions)}")
             carried = {}
         elif event.event == "user":
-            opened = _opened(Turn(bot, starts[-1], len(turns) + 1), event, turns[-1].replies if turns else ())
+            opened = _opened(
+                Turn(bot, starts[-1], len(turns) + 1, user=sender), event, turns[-1].replies if turns else ()
+            )
             turns.append(replace(opened, variables=carried) if carried and not turns else opened)
         elif turns:
             turns[-1] = _extended(turns[-1], event)
         elif event.event == "slot":
             carried[event.name] = event.value
-    yield from (Piece(Conversation(tuple(turns)), numbered=whole) for turns in sessions if turns)
+    yield from (Conversation(tuple(turns)) for turns in sessions if turns)
 
 
 def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
@@ -123,7 +122,7 @@ def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
         turn,
         text=text,
         intent=parsed.full_intent,
-        confidence=parsed.intent.confidence,
+        confidence=parsed.intent.confidence if "intent" in parsed.model_fields_set else None,
         ranking=tuple(
             (i.name, i.confidence) for i in parsed.intent_ranking if i.name and i.name != NO_INTENT
         ),

@@ -1,125 +1,155 @@
 """Find the logs among files, folders and database URLs, and read each with its own reader."""
 
+import gzip
 import logging
+import re
+import shutil
+import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 
+import polars as pl
+
 from dimmi.errors import DimmiError
-from dimmi.logs.conversation import Conversation
-from dimmi.logs.exchange import SHAPE, read_exchange
-from dimmi.logs.graphs import Graphs, graph_of, holds_charts, read_bots, read_charts
-from dimmi.logs.merge import Piece, merge
-from dimmi.logs.rasa import holds_rasa_log, read_rasa
-from dimmi.logs.watson import holds_watson_log, read_watson
+from dimmi.files import open_text
+from dimmi.logs.batch import Batch, Job, NotALogError
+from dimmi.logs.delimited import read_delimited, read_workbook
+from dimmi.logs.graphs import Graphs, holds_graphs, read_bots
+from dimmi.logs.json_fields import read_objects
+from dimmi.logs.json_text import loaded, read_values
+from dimmi.logs.platforms import rasa_rows, watson_rows
+from dimmi.logs.rasa import holds_rasa_log
+from dimmi.logs.rows import typed_rows
+from dimmi.logs.stored import read_parquet, read_store
+from dimmi.logs.watson import holds_watson_log
 from dimmi.pages import some
-from dimmi.records import file_format, read_objects
-from dimmi.store.log import read_conversations, read_graphs
-from dimmi.turn import Turn
+from dimmi.records import file_format
 
 logger = logging.getLogger(__name__)
 
-FORMATS = (".jsonl", ".ndjson", ".json", ".db", ".sqlite", ".sqlite3")
-FOREIGN = ((holds_watson_log, read_watson), (holds_rasa_log, read_rasa))
+FORMATS = ".jsonl .ndjson .json .csv .tsv .xlsx .xlsm .xls .ods .parquet .pq .db .sqlite .sqlite3".split()
+"""What a folder is searched for. A file that is named may have any ending."""
+MOST_SKIPPED = 0.2
+"""A file with a greater share of unreadable lines is not merely cut."""
+
+_SIGNS = {
+    b"SQLite format 3\0": "store",
+    b"PAR1": "parquet",
+    b"PK\3\4": "workbook",
+    b"\xd0\xcf\x11\xe0": "workbook",
+}
+_PAGE = re.compile(
+    r"(?i)(?:(?:^|[-_. ]+)(?:page|part|chunk|batch|pagina)[-_. ]?\d.*|[-_. ]*\d{4}-\d\d-\d\d.*| ?\(\d+\)|^\d+"
+    r"|(?:(?<=log)|(?<=logs)|(?<=export)|(?<=events))[-_. ]?\d+)$"
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Log:
-    conversations: tuple[Conversation, ...]
-    """By bot and id, so that the order of the sources changes nothing."""
-    graphs: Graphs
-    repeated_turns: int
-    skipped_lines: tuple[str, ...]
+def read_sources(sources: Sequence[str | Path], graphs: Graphs, job: Job) -> Iterator[pl.DataFrame]:
+    """The rows of every source, for `merging.merged`. The graphs that sources hold go to `graphs`."""
+    files = [(file, named) for source in sources for file, named in _expand(source)]
+    others = []
+    for number, (source, named) in enumerate(files):
+        earlier, count = len(job.skipped), 0
+        try:
+            for rows in _read(source, graphs, job):
+                count += rows.height
+                yield rows.with_columns(source=pl.lit(number, pl.Int32))
+        except NotALogError as error:
+            if named or count:
+                raise
+            others.append((source, error))
+        if len(skipped := job.skipped[earlier:]) > max(1 + bool(count), MOST_SKIPPED * count):
+            raise DimmiError(
+                f"{skipped[0]}: this line and {len(skipped) - 1:,} more cannot be read. In JSON Lines each "
+                "line is a whole object. In CSV each row has the header's cells, and a separator in text is quoted."
+            )
+    if others and len(others) == len(files):
+        raise others[0][1]
+    if others:
+        logger.warning("Passed over, as not logs: %s.", some([str(source) for source, _ in others]))
 
 
-def read_logs(sources: Sequence[str | Path], bots: Path | None = None, *, graphed: bool = True) -> Log:
-    """`graphed=False` is for a caller that has no use for graphs, and so need not be told of missing ones."""
-    graphs = read_bots(bots) if bots else {}
-    skipped: list[str] = []
-    pieces: dict[tuple[str, str], list[Piece]] = {}
-    turns_read = 0
-    for source in chain.from_iterable(map(_expand, sources)):
-        for piece in _read(source, graphs, skipped):
-            pieces.setdefault((piece.conversation.bot, piece.conversation.id), []).append(piece)
-            turns_read += len(piece.conversation.turns)
-    if not pieces:
-        names = ", ".join(str(source) if "://" not in str(source) else "the database" for source in sources)
-        raise DimmiError(
-            f"No conversations in {names or 'an empty list of logs'}. Give a log that has some; "
-            "flow charts go beside the log of their bots."
-        )
-    merged = (merge(pieces[key]) for key in sorted(pieces))
-    conversations = tuple(replace(c, turns=tuple(_with_outcome(t, graphs) for t in c.turns)) for c in merged)
-    if skipped:
-        logger.warning(
-            "Lines skipped because they are not whole JSON: %d, first %s.", len(skipped), skipped[0]
-        )
-    if graphed:
-        _warn_of_missing_graphs(conversations, graphs)
-    return Log(conversations, graphs, turns_read - sum(len(c.turns) for c in conversations), tuple(skipped))
+def bot_of(path: Path) -> str:
+    """A file's name, without what tells the pages of one export apart. If that is all, its folder's name."""
+    stem = Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+    return (_PAGE.sub("", stem) or path.absolute().parent.name).encode(errors="replace").decode()
 
 
-def _expand(source: str | Path) -> list[str | Path]:
+def _expand(source: str | Path) -> list[tuple[str | Path, bool]]:
+    """Each log, and whether it was named and not merely found."""
     if "://" in str(source):
-        return [source]
-    path = Path(source)
-    if not path.exists():
+        return [(source, True)]
+    if not (path := Path(source)).exists():
         raise DimmiError(f"{path}: no such file or folder. Give a log, a folder of logs or a database URL.")
     if not path.is_dir():
-        return [path]
-    return [
+        return [(path, True)]
+    files = (
         file
-        for file in sorted(path.rglob("*"))
+        for file in path.rglob("*")
         if file_format(file) in FORMATS
         and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
+        and not any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(path).parts)
+    )
+    # Page 10 comes after page 9.
+    order = sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file)))
+    return [(file, False) for file in order]
 
 
-def _read(source: str | Path, graphs: Graphs, skipped: list[str]) -> Iterator[Piece]:
-    """The pieces of conversations in one source. Its graphs and its broken lines go to the arguments."""
-    if isinstance(source, str) or _is_sqlite(source):
-        graphs.update(read_graphs(source).items())
-        yield from (Piece(Conversation(tuple(turns)), numbered=True) for turns in read_conversations(source))
-        return
-    already = len(skipped)
-    objects = read_objects(source, skipped)
-    if (first := next(objects, None)) is None:
-        # One cut line can be all that the last page has, but a file of them is another kind of file.
-        if len(skipped) > already + 1:
-            raise DimmiError(
-                f"{skipped[already]}: no line of this file is JSON. {SHAPE} "
-                "A file that is one JSON array must be named .json."
-            )
-    elif holds_charts(first[1]) and "conversation" not in first[1]:
-        graphs.update(read_charts(source))
+def _read(source: str | Path, graphs: Graphs, job: Job) -> Iterator[pl.DataFrame]:
+    path, kind = (Path(), "store") if isinstance(source, str) else _opened(source, job)
+    bot, name = job.layout.bot or bot_of(Path(source)), str(source)
+    if kind == "store":
+        from dimmi.store.log import read_graphs
+
+        database = source if isinstance(source, str) else path
+        graphs.update(read_graphs(database).items())
+        yield from typed_rows(partial(read_store, database), bot, job)
+    elif kind == "json":
+        yield from _read_json(path, name, bot, graphs, job)
     else:
-        reader = next((reader for holds, reader in FOREIGN if holds(first[1])), read_exchange)
-        yield from reader(chain([first], objects), Path(source.name.removesuffix(".gz")).stem)
+        reader = {"parquet": read_parquet, "workbook": read_workbook, "table": read_delimited}[kind]
+        yield from typed_rows(partial(reader, path, name), bot, job)
 
 
-def _is_sqlite(path: Path) -> bool:
-    if not path.is_file():  # Looking into a pipe would use up its first bytes.
-        return False
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
+def _opened(path: Path, job: Job) -> tuple[Path, str]:
+    """What a file holds, by its first bytes, and where it can be read from more than once."""
+    plain, zipped = path, path.suffix.lower() == ".gz"
+    try:
+        with gzip.open(path) if zipped else path.open("rb") as file:
+            kind = next((kind for sign, kind in _SIGNS.items() if file.peek(16).startswith(sign)), None)
+            if (kind and zipped) or not path.is_file():
+                with (plain := job.folder / f"copy{file_format(path)}").open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+    except (OSError, EOFError, zlib.error) as error:
+        raise DimmiError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if kind:
+        return plain, kind
+    if file_format(path) in (".parquet", ".pq", ".xlsx") and path.stat().st_size:
+        raise DimmiError(
+            f"{path}: this is not the kind of file that its name says. Rename it or export it again."
+        )
+    with open_text(plain) as text:
+        is_json = file_format(path) in (".json", ".jsonl", ".ndjson") or re.match(
+            r"\s*(\[\s*)?\{", text.read(200)
+        )
+    return plain, "json" if is_json else "table"
 
 
-def _with_outcome(turn: Turn, graphs: Graphs) -> Turn:
-    """A log without outcomes still tells them if its graph has a sink for turns to end in."""
-    graph = graph_of(turn, graphs) if turn.outcome is None and turn.nodes else None
-    if graph is None or (last := graph.vertices.get(turn.nodes[-1])) is None:
-        return turn
-    if not any(vertex.sink for vertex in graph.vertices.values()):
-        return turn
-    return replace(turn, outcome="fallback" if last.sink else "answered")
+def _read_json(path: Path, name: str, bot: str, graphs: Graphs, job: Job) -> Iterator[pl.DataFrame]:
+    def batches(job: Job) -> Iterator[Batch]:
+        return (read_objects(values, before, job) for values in read_values(path, job.skipped))
 
-
-def _warn_of_missing_graphs(conversations: Sequence[Conversation], graphs: Graphs) -> None:
-    used = {(turn.bot, turn.version) for c in conversations for turn in c.turns if turn.nodes}
-    absent = {(bot, version) for bot, version in used if (bot, version) not in graphs}
-    if bare := sorted({bot for bot, _ in absent if (bot, None) not in graphs}):
-        logger.warning("Nodes but no graph for %s. Give --bots to compare structure too.", some(bare))
-    if changed := sorted({bot for bot, _ in absent if (bot, None) in graphs}):
-        logger.warning("Some turns of %s are of another version than the graph given.", some(changed))
+    before = f"{name}:"
+    starts = (text for values in read_values(path, []) for text in values["json"].head(20))
+    first = next((value for text in starts if isinstance(value := loaded(text), dict)), None)
+    if holds_graphs(first):
+        for key, graph in read_bots(path).items():
+            graphs.setdefault(key, graph)
+    elif holds_watson_log(first):
+        yield from (watson_rows(values, before, bot, job) for values in read_values(path, job.skipped))
+    elif holds_rasa_log(first):
+        for values in read_values(path, job.skipped):
+            yield from rasa_rows(values, before, bot, job)
+    else:
+        yield from typed_rows(batches, bot, job)

@@ -54,6 +54,7 @@ DETAILS: Mapping[str, Any] = {
     "actions": tuple[Acted, ...],
     "variables": dict[str, Any],
     "waiting": str,
+    "scheduled": bool,
 }
 """What only a replay needs. Each is a further column of JSON, which is read only on request."""
 APART = "\x1e"
@@ -104,7 +105,8 @@ def conversations_of(turns: pl.DataFrame) -> Iterator[Conversation]:
 
 
 def _turn(row: Mapping[str, Any]) -> Turn:
-    facts = {name: row[name] for name in _PLAIN} | {"nodes": tuple(row["nodes"])}
+    facts: dict[str, Any] = {name: row[name] for name in _PLAIN}
+    facts["nodes"] = tuple(row["nodes"])
     for name, field in _FIELDS.items():
         for part in (row.get(name) or "").split(APART):
             if part and part not in ("null", "[]"):

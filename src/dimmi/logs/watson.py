@@ -3,14 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AliasPath, BeforeValidator, Field
+from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
 from dimmi.logs.conversation import Conversation, seconds
-from dimmi.logs.merge import Piece
 from dimmi.records import Record, parse
 from dimmi.turn import Button, Reply, Slot, Turn
 
@@ -24,6 +22,13 @@ BUILT_IN = {
     "sys-currency": "money",
     "sys-percentage": "percentage",
 }
+
+
+_USER = AliasChoices(
+    "user_id",
+    AliasPath("context", "metadata", "user_id"),
+    AliasPath("context", "global", "system", "user_id"),
+)
 
 
 def _node(value: Any) -> Any:
@@ -46,6 +51,10 @@ class Entity(Record):
     metadata: dict[str, Any] = Field(default_factory=dict)
     interpretation: dict[str, Any] = Field(default_factory=dict)
 
+    @property
+    def resolved(self) -> Any:
+        return (self.metadata | self.interpretation).get("numeric_value", self.value)
+
 
 class Option(Record):
     label: str = ""
@@ -56,6 +65,7 @@ class Generic(Record):
     text: str = ""
     title: str = ""
     options: tuple[Option, ...] = ()
+    response_type: str = ""
 
 
 class Understood(Record):
@@ -84,6 +94,7 @@ class Side(Understood):
     context: dict[str, Any] = Field(default_factory=dict)
     system: System | None = Field(None, validation_alias=AliasPath("context", "system"))
     conversation: str | None = Field(None, validation_alias=AliasPath("context", "conversation_id"))
+    user: str | None = Field(None, validation_alias=_USER)
 
 
 class Entry(Record):
@@ -91,28 +102,33 @@ class Entry(Record):
     response: Side
     session_id: str = ""
     log_id: str = ""
+    assistant: str = Field("", validation_alias=AliasChoices("assistant_id", "workspace_id", "skill_id"))
     request_timestamp: datetime | None = None
 
 
 def holds_watson_log(value: Any) -> bool:
-    return isinstance(value, dict) and (
-        {"request", "response"} <= value.keys() or isinstance(value.get("logs"), list)
+    return isinstance(value, dict) and all(
+        isinstance(value.get(side), dict) for side in ("request", "response")
     )
 
 
-def read_watson(objects: Iterable[tuple[str, Any]], bot: str) -> Iterator[Piece]:
+def read_watson(
+    objects: Iterable[tuple[str, Any]], bot: str, names: dict[str, str]
+) -> Iterator[Conversation]:
+    """Each record as a conversation of one turn, whose number is 0 if the log has none.
+
+    `names` has the bot of each assistant so far, since the pages of one export are named apart.
+    """
     for where, value in objects:
-        page = value.get("logs") if isinstance(value, dict) else None
-        if isinstance(page, list):
-            yield from read_watson(((f"{where}, log {n}", each) for n, each in enumerate(page, 1)), bot)
-            continue
         entry = parse(Entry, value, where, SHAPE)
         number = entry.response.system and entry.response.system.dialog_request_counter
-        turn = _turn(entry, bot, entry.session_id or entry.response.conversation or entry.log_id or where)
-        yield Piece(Conversation((replace(turn, number=number or 1),)), numbered=bool(number))
+        if entry.assistant and entry.assistant not in names:
+            names[entry.assistant] = f"{bot}-{entry.assistant[:8]}" if bot in names.values() else bot
+        conversation = entry.session_id or entry.response.conversation or entry.log_id or where
+        yield Conversation((_turn(entry, names.get(entry.assistant, bot), conversation, number or 0),))
 
 
-def _turn(entry: Entry, bot: str, conversation: str) -> Turn:
+def _turn(entry: Entry, bot: str, conversation: str, number: int) -> Turn:
     request, response, output = entry.request, entry.response, entry.response.output
     text = request.text or response.text or ""
     intents = response.intents or output.intents
@@ -121,7 +137,7 @@ def _turn(entry: Entry, bot: str, conversation: str) -> Turn:
     return Turn(
         bot,
         conversation,
-        1,
+        number,
         text,
         _replies(output),
         output.nodes_visited or output.debugged,
@@ -129,6 +145,7 @@ def _turn(entry: Entry, bot: str, conversation: str) -> Turn:
         intent=intents[0].intent if intents and intents[0].confidence >= IRRELEVANT else None,
         confidence=intents[0].confidence if intents else 0.0,
         slots=entities,
+        user=request.user or response.user,
         time=seconds(entry.request_timestamp),
         entities=entities,
         ranking=tuple((each.intent, each.confidence) for each in intents),
@@ -140,8 +157,7 @@ def _turn(entry: Entry, bot: str, conversation: str) -> Turn:
 def _slot(entity: Entity, text: str) -> Slot:
     units = text.encode("utf-16-le", "surrogatepass")
     start, end = (len(units[: 2 * place].decode("utf-16-le", "replace")) for place in entity.location)
-    value = (entity.metadata | entity.interpretation).get("numeric_value", entity.value)
-    return Slot(start, end, entity.entity, value, BUILT_IN.get(entity.entity, entity.entity))
+    return Slot(start, end, entity.entity, entity.resolved, BUILT_IN.get(entity.entity, entity.entity))
 
 
 def _replies(output: Output) -> tuple[Reply, ...]:
@@ -151,7 +167,9 @@ def _replies(output: Output) -> tuple[Reply, ...]:
         if (text := each.text or each.title)
     ]
     texts = [output.text] if isinstance(output.text, str) else output.text
-    return tuple(replies or [Reply(text.strip()) for text in texts if text and text.strip()])
+    replies = replies or [Reply(text.strip()) for text in texts if text and text.strip()]
+    handoffs = (Reply("", handoff={}) for each in output.generic if each.response_type == "connect_to_agent")
+    return (*replies, *handoffs)
 
 
 def _variables(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any] | None:

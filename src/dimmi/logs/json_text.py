@@ -1,0 +1,94 @@
+"""The values of a JSON or JSON Lines file, a block at a time and still as text."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+import polars as pl
+
+from dimmi.errors import DimmiError
+from dimmi.files import open_text
+from dimmi.logs.batch import BLOCK
+from dimmi.records import file_format
+
+_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
+_LISTS = ("logs", "conversations", "sessions", "trackers", "dialogues", "data", "items", "results", "records")
+"""Where a page of an export keeps its records."""
+
+
+def read_values(path: Path, skipped: list[str]) -> Iterator[pl.DataFrame]:
+    """Frames of `json` and the `line` that it starts on. A line of JSON Lines may yet prove to be broken."""
+    with open_text(path) as file:
+        first = file.read(BLOCK)
+        lines = first.lstrip().split("\n", 5)[:5]
+        named = file_format(path) != ".json" and not _records(loaded(lines[0])) and lines[0] != "{"
+        by_line = not first.lstrip().startswith("[") and (
+            named
+            or any(
+                line.startswith("{") and isinstance(value := loaded(line), dict) and not _records(value)
+                for line in lines
+            )
+        )
+        blocks = _lines(file, first) if by_line else _items(file, first, path, skipped)
+        yield from (values for values in blocks if values.height)
+
+
+def loaded(text: str) -> Any:
+    """None for what is not JSON."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False)
+    return None
+
+
+def _lines(file: TextIO, first: str) -> Iterator[pl.DataFrame]:
+    start = 1
+    for block in chain([first], iter(lambda: file.read(BLOCK), "")):
+        lines = (block + file.readline()).removesuffix("\n").split("\n")
+        # Pages that were joined into one file each bring their byte order mark.
+        values = pl.DataFrame({"json": pl.Series(lines).str.strip_chars(" \t\ufeff")})
+        yield values.with_row_index("line", start).filter(pl.col("json") != "")
+        start += len(lines)
+
+
+def _items(file: TextIO, text: str, path: Path, skipped: list[str]) -> Iterator[pl.DataFrame]:
+    """The items of an array, or whole values one after another, without holding them all."""
+    decoder, line = json.JSONDecoder(strict=False), 1
+    while text:
+        found: list[tuple[int, str]] = []
+        done, error = 0, None
+        while (start := _BETWEEN.match(text, done).end()) < len(text):  # type: ignore[union-attr]
+            try:
+                value, end = decoder.raw_decode(text, start)
+            except json.JSONDecodeError as failure:
+                error = failure
+                break
+            except (ValueError, RecursionError):
+                raise DimmiError(f"{path}:{line}: nested too deeply, or a number is too long.") from None
+            line += text.count("\n", done, start)
+            records = _records(value)
+            parts = [text[start:end].replace("\n", " ")] if records is None else map(json.dumps, records)
+            found += ((line, part) for part in parts)
+            line, done = line + text.count("\n", start, end), end
+        yield pl.DataFrame(found, schema={"line": pl.UInt32, "json": pl.String}, orient="row")
+        at = line + text.count("\n", done, error.pos if error else done)
+        cut = error and (error.msg.startswith("Unterminated") or len(text[error.pos :].strip()) < 7)
+        if error and not cut:
+            raise DimmiError(f"{path}:{at}: this is not JSON ({error.msg}). Mend it or export it again.")
+        if not (more := file.read(max(BLOCK, len(text) - done))):
+            skipped += [f"{path}:{at}"] if error else []
+            return
+        text = text[done:] + more
+
+
+def _records(value: Any) -> list[Any] | None:
+    """The records of a page, unless it is a record itself."""
+    if not isinstance(value, dict) or any(
+        re.search("(?i)^id$|(conv|sess|dialog).*id$", key) for key in value
+    ):
+        return None
+    lists = (value[name] for name in _LISTS if isinstance(value.get(name), list))
+    return next((each for each in lists if all(isinstance(item, dict) for item in each)), None)

@@ -1,0 +1,171 @@
+"""Put the rows of overlapping, unordered pages in order, keeping every turn once.
+
+Besides fields of the turn table, a row has its `source` (a file or a database), and may have:
+
+- `opens`: false for a message of the bot alone, which belongs to the turn before it;
+- `piece`: the transcript of its source that it is from, whose order and repeats are true;
+- `place`: its line, if it is from no transcript;
+- `message`: the log's own id for it.
+"""
+
+import polars as pl
+
+from dimmi.logs.table import APART, DETAILS, KEY, LABELS, completed
+
+_CHAT = pl.col("chat")
+_PAGE = ("chat", "source", "piece")
+_OPTIONAL = {"piece": pl.Int64(), "place": pl.Int64(), "message": pl.String(), "opens": pl.Boolean()}
+
+
+def merged(rows: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """The turn table of some whole conversations, and how many turns were copies."""
+    lacking = {name: pl.lit(None, kind) for name, kind in _OPTIONAL.items() if name not in rows.columns}
+    rows = rows.with_columns(**lacking)
+    extra = rows.select("source", *_OPTIONAL).with_columns(pl.col("opens").fill_null(True))
+    rows = completed(rows).hstack(extra).sort(*KEY, "number", maintain_order=True)
+    rows = rows.with_columns(chat=_changes(*KEY).cum_sum())
+    labelled = [name for name in LABELS if rows[name].null_count() < rows.height]
+    rows = rows.with_columns(pl.col(name).max().over(_CHAT) for name in labelled)
+    plain = pl.col("opens") & pl.col("number").is_not_null() & _changes("chat", "number")
+    copies = 0
+    if not rows.select(plain.all()).item():
+        opened = int(rows["opens"].sum())
+        rows = _once(_in_order(rows))
+        copies = opened - int(rows["opens"].sum())
+        rows = _numbered(_users_first(rows))
+    # A log that counts from 0 has not lost its first turn.
+    if (rows["number"] == 0).any():
+        rows = rows.with_columns(pl.col("number") + (pl.col("number").min().over(_CHAT) == 0))
+    return completed(rows), copies
+
+
+def folded(rows: pl.DataFrame, within: str) -> pl.DataFrame:
+    """Each message of the user opens a turn, and so does a bot that speaks first."""
+    if rows["opens"].all():
+        return rows
+    rows = rows.with_columns(turn=(pl.col("opens") | _changes(within)).cum_sum().set_sorted())
+    first = rows.filter(_changes("turn"))
+    answers = rows.filter(~pl.col("opens"))
+    # A field that no message of the bot has is that of the turn's first row.
+    differing = [
+        c.name for c in answers if c.null_count() < len(c) and c.name not in (*KEY, within, "opens", "turn")
+    ]
+    joined = rows.group_by("turn", maintain_order=True).agg(map(_joined, differing)).drop("turn")
+    return first.with_columns(*joined, opens=True).drop("turn")
+
+
+def _joined(name: str) -> pl.Expr:
+    column = pl.col(name)
+    if name == "nodes":
+        return column.list.explode(keep_nulls=False, empty_as_null=False)
+    if name == "reply" or name in DETAILS:
+        return column.filter(column != "").str.join("\n" if name == "reply" else APART)
+    if name == "replies":
+        return column.sum().clip(upper_bound=30_000).cast(pl.Int16)
+    if name == "handoff" or name in LABELS:
+        return column.max()
+    return (
+        column.last(ignore_nulls=True) if name in ("outcome", "feedback") else column.first(ignore_nulls=True)
+    )
+
+
+def _changes(*names: str) -> pl.Expr:
+    return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
+
+
+def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
+    """By time where every page has it, else by number, else as the pages came."""
+    time, number = pl.col("time"), pl.col("number")
+    # A page from before the first message holds one empty turn, which the later pages replace.
+    spoken = (pl.col("text") != "") | (pl.col("reply") != "") | (pl.col("nodes").list.len() > 0)
+    rows = rows.with_columns(spoken=spoken | time.is_not_null() | number.is_not_null())
+    rows = rows.with_columns(pl.col("spoken").any().over(_PAGE))
+    rows = rows.filter(pl.col("spoken") | ~pl.col("spoken").any().over(_CHAT))
+    rows = rows.sort(*_PAGE, "place", maintain_order=True).with_columns(
+        page=_changes(*_PAGE).cum_sum().set_sorted()
+    )
+    # In an export that has the newest first, messages of the same second are the wrong way round too.
+    step = pl.when(~_changes("chat", "source", "piece") & pl.col("piece").is_null()).then(time.diff().sign())
+    place = pl.int_range(pl.len())
+    rows = rows.with_columns(step=step).with_columns(
+        place=pl.when(pl.col("step").sum().over("source") < 0).then(-place).otherwise(place),
+        numbered=number.is_not_null().all().over(_CHAT),
+        timed=(time.is_not_null().all().over(_CHAT)),
+    )
+    rows = rows.with_columns(
+        number=pl.when("numbered").then(number),
+        # A transcript's own order outranks its clock.
+        tick=pl.when("timed").then(
+            pl.when(pl.col("piece").is_null()).then(time).otherwise(time.cum_max().over("page"))
+        ),
+    )
+    tick = pl.col("tick")
+    sides = pl.when("numbered").then(~pl.col("opens"))
+    return rows.sort(
+        "chat",
+        "number",
+        sides,
+        tick,
+        tick.min().over("page"),
+        ~pl.col("opens").sort_by("place").first().over("page"),
+        tick.max().over("page"),
+        "source",
+        "piece",
+        "place",
+        maintain_order=True,
+    )
+
+
+def _once(rows: pl.DataFrame) -> pl.DataFrame:
+    """Of the copies of a row, the fullest: a page exported later may hold a reply that an earlier one lacks."""
+    time, loose, unknown = pl.col("time"), pl.col("piece").is_null(), pl.col("message").is_null()
+    marked = pl.col("numbered") | ~unknown
+    moment = pl.when(pl.col("timed") & unknown).then(
+        pl.when(marked).then(time.floor()).otherwise(time.round(3))
+    )
+    position = pl.when(~marked & ~pl.col("timed")).then(pl.int_range(pl.len()).over("page"))
+    words = pl.when("opens").then("text").otherwise("reply")
+    key = pl.struct("chat", "number", "message", "opens", moment=moment, position=position, words=words)
+    rows = rows.with_columns(key=key.hash())
+    if rows["key"].n_unique() == rows.height:
+        return rows
+    # Within one page, the same words at the same time are a copy unless the clock is too coarse to tell.
+    stopped = (time.n_unique() == 1) & (pl.col("text").filter("opens").n_unique() > 1)
+    coarse = (time % 60 == 0).all().over("source") | stopped.over("page")
+    repeat = pl.when(~marked & (~loose | coarse)).then(pl.int_range(pl.len()).over("page", "key"))
+    rows = rows.with_columns(key=pl.struct("key", repeat=repeat.fill_null(0)).hash()).with_row_index("order")
+    fullness = [
+        "replies",
+        pl.col("reply").str.len_bytes(),
+        pl.col("nodes").list.len(),
+        pl.col("feedback").is_not_null(),
+    ]
+    return (
+        rows.with_columns(pl.col("order").min().over("key"))
+        .sort(fullness, descending=True, maintain_order=True)
+        .unique("key", keep="first")
+        .sort("order")
+    )
+
+
+def _users_first(rows: pl.DataFrame) -> pl.DataFrame:
+    """Where a bot always replies within its clock's tick, a reply that pages put before its message follows it."""
+    if rows["opens"].all():
+        return rows
+    rows = rows.with_columns(moment=_changes("chat", "tick").cum_sum().set_sorted())
+    paired = (
+        pl.col("opens").sum().over("moment").eq(1).all().over(_CHAT) & pl.col("timed") & ~pl.col("numbered")
+    )
+    late = paired & pl.col("opens").last().over("moment") & ~pl.col("opens")
+    return rows.sort("moment", late, maintain_order=True)
+
+
+def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
+    """The log's own numbers stay if they count turns. A counter that started again gives way to the clock."""
+    twice = (pl.col("opens") & pl.col("numbered") & ~_changes("chat", "number")).any().over(_CHAT)
+    rows = rows.with_columns(twice=twice, own=pl.col("numbered") & pl.col("opens").all().over(_CHAT) & ~twice)
+    if rows["twice"].any():
+        rows = rows.sort("chat", pl.when("twice").then("tick"), maintain_order=True)
+    turns = folded(completed(rows).hstack(rows.select("chat", "opens", "own")), "chat")
+    counted = pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over(_CHAT)
+    return turns.with_columns(number=pl.when("own").then("number").otherwise(counted))
