@@ -4,6 +4,9 @@ import hashlib
 import re
 from dataclasses import replace
 
+import polars as pl
+
+from dimmi.analytics.shards import opens
 from dimmi.logs.conversation import Conversation
 
 # The look-behind keeps a long word from being scanned again from each of its letters.
@@ -13,6 +16,8 @@ NUMBER = r"(?:\(?\+|\()?\d(?:(?:[^\S\n]|[()./\u2010-\u2015-]){0,3}\d){6,}"
 PRIVATE = re.compile(rf"(?P<email>{EMAIL})|(?P<date>\b(?:{DATE})(?![ ./-]?\d{{3}}|\d))|{NUMBER}")
 # Bare digits in an id are far more often a counter or a time than a phone.
 PRIVATE_ID = re.compile(rf"(?P<email>{EMAIL})|\+\d[\d -]{{6,}}")
+SUSPECT = r"@|(?:\d\D{0,3}){6}\d|\+\d"
+"""A quick first look: a text without this has nothing to mask."""
 CARD_DIGITS = 13
 
 
@@ -30,15 +35,28 @@ def _placeholder(match: re.Match[str]) -> str:
     return "<CARD>" if card else "<PHONE>"
 
 
-def public_id(conversation: Conversation) -> str:
-    """The id, unless it is an address: then a stand-in that is the same from run to run."""
-    masked = PRIVATE_ID.sub(_placeholder, conversation.id)
-    if masked == conversation.id:
-        return masked
+def mask_column(texts: pl.Series) -> pl.Series:
+    suspects = texts.filter(texts.str.contains(SUSPECT)).unique()
+    return texts.replace(suspects, pl.Series([mask(text) for text in suspects], dtype=pl.String))
+
+
+def public_ids(turns: pl.DataFrame) -> pl.Series:
+    """The id of each conversation, unless it is an address: then a stand-in that is the same from run to run."""
+    firsts = turns.filter(opens()).select("conversation", "text", "time")
+    suspect = firsts["conversation"].str.contains(r"@|\+\d")
+    stand_ins = pl.Series([_stand_in(*row) for row in firsts.filter(suspect).rows()], dtype=pl.String)
+    return firsts["conversation"].clone().scatter(suspect.arg_true(), stand_ins)
+
+
+def _stand_in(name: str, text: str, time: float | None) -> str:
+    masked = PRIVATE_ID.sub(_placeholder, name)
     # With the first turn in the hash, trying every phone number does not undo it.
-    first = conversation.turns[0]
-    secret = ascii((conversation.id, first.text, first.time and round(first.time, 3)))
-    return f"{masked}-{hashlib.sha256(secret.encode()).hexdigest()[:12]}"
+    secret = ascii((name, text, time and round(time, 3)))
+    return name if masked == name else f"{masked}-{hashlib.sha256(secret.encode()).hexdigest()[:12]}"
+
+
+def public_id(conversation: Conversation) -> str:
+    return _stand_in(conversation.id, conversation.turns[0].text, conversation.turns[0].time)
 
 
 def masked(conversation: Conversation) -> Conversation:
@@ -62,3 +80,10 @@ def as_cell(text: str) -> str:
     """Text that a spreadsheet will show rather than run."""
     # One that is set to semicolons or tabs starts a new cell there, whatever the quotes say.
     return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", " ".join(text.split()))
+
+
+def as_cells(texts: pl.Expr) -> pl.Expr:
+    """Texts that a spreadsheet will show rather than run."""
+    # One that is set to semicolons or tabs starts a new cell there, whatever the quotes say.
+    line = texts.str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
+    return line.str.replace_all(r'(^|;)([ "]*[=+@-])', "${1}'${2}")
