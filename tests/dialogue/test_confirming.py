@@ -111,3 +111,10 @@ def test_a_form_waits_while_the_one_that_interrupted_it_is_corrected(talk_to):
     talk("two", "book", entities={"number": ("two", 2)})
     assert talk("Ada") == ["2 for Ada.", "Day?"]
     assert talk("no, three", **THREE) == ["3 for Ada.", "Day?"]
+
+
+@pytest.mark.parametrize("text", ["the count", "the number", "how many"])
+def test_a_question_to_change_is_named_by_its_variable_its_type_or_its_prompt(confirming, text):
+    confirming("no")
+    assert confirming(text) == ["How many?"]
+    assert confirming("three", **THREE) == ["3, Ada?"]

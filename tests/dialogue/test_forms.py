@@ -235,3 +235,43 @@ def test_a_form_that_interrupts_another_takes_the_values_of_its_request(talk_to)
     """)
     talk("book", "book")
     assert talk("where is order 12", "help", entities={"number": ("12", 12)}) == ["12 is late.", "Day?"]
+
+
+SIZES = """
+    entities: {size: [small, large]}
+    dialog:
+      - {intent: book, ask: {size: "Size?", name: "Name?"}, say: "{{ size }} for {{ name }}.", %s}
+      - {intent: help, ask: {size: "Of what size?"}, say: "A {{ size }} one is cheap."}
+      - {intent: hours, say: Nine to five.}
+"""
+SMALL, LARGE = ({"slots": {"size": (size, size)}} for size in ("small", "large"))
+
+
+def test_a_digression_with_the_same_question_leaves_the_forms_answer_alone(talk_to):
+    talk = talk_to(SIZES % "")
+    talk("book", "book")
+    assert talk("how much is a large one", "help", **LARGE) == ["A large one is cheap.", "Size?"]
+    talk("small", **SMALL)
+    assert talk("how much is a large one", "help", **LARGE) == ["A large one is cheap.", "Name?"]
+    assert talk("Ada") == ["small for Ada."]
+
+
+def test_a_value_alone_corrects_the_form_whichever_request_it_resembles(talk_to):
+    talk = talk_to(SIZES % "")
+    talk("a small one", "book", **SMALL)
+    assert talk("large", "help", **LARGE) == ["Name?"]
+    assert talk("Ada") == ["large for Ada."]
+
+
+@pytest.mark.parametrize(("leaving", "first"), [("any", "Nine to five."), ("never", PUZZLED)])
+def test_a_clear_request_is_no_name_whether_or_not_it_may_interrupt(talk_to, leaving, first):
+    talk = talk_to(SIZES % f"digress_form: {leaving}")
+    talk("a small one", "book", **SMALL)
+    assert talk("when are you open", "hours") == [first, "Name?"]
+
+
+def test_a_name_that_resembles_a_request_is_taken_the_second_time(talk_to):
+    talk = talk_to(SIZES % "digress_form: never")
+    talk("a small one", "book", **SMALL)
+    talk("Day Hours", "hours")
+    assert talk("Day Hours", "hours") == ["small for Day Hours."]

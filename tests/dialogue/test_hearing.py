@@ -4,6 +4,7 @@ import pytest
 
 import dimmi
 from dimmi.dialogue.hearing import hear
+from dimmi.turn import Slot
 
 TAVOLO = """
     language: it
@@ -81,3 +82,37 @@ def test_an_italian_form_takes_a_bare_hour_and_no_hour_from_a_question(write_bot
         texts = ("vorrei prenotare", "a che ora aprite?", "8")
         answers = [runtime.send("bot", dimmi.Message(conversation="c", text=text)) for text in texts]
     assert [answer.variables for answer in answers] == [{}, {}, {"ora": "08:00"}]
+
+
+WAITING = """
+    dialog:
+      - intent: book
+        ask:
+          size: {prompt: "Size?", accept: 'intent == "help"'}
+        handlers: [{when: 'intent == "hours"', say: Nine to five.}]
+      - {intent: hours, say: "Which shop?", then: [{intent: help}]}
+"""
+
+
+@pytest.mark.parametrize("waiting", ["book", "hours"], ids=["form", "children"])
+@pytest.mark.parametrize(
+    ("text", "guess", "confidence", "kept"),
+    [
+        ("nope", "yes", 0.9, False),
+        ("it's 555-0134", "no", 0.97, False),
+        ("tomorrow please", "no", 0.9, False),
+        ("nope", "no", 0.9, True),  # It has such an example.
+        ("555-0134", "help", 0.9, True),  # The question waits for it.
+        ("555-0134", "no", 1, True),  # It is an example.
+        ("tomorrow?", "no", 0.9, True),
+        ("open tomorrow", "no", 0.9, True),
+    ],
+)
+def test_a_bare_answer_is_no_other_request(talk_to, waiting, text, guess, confidence, kept):
+    at = text.find("tomorrow")
+    dates = (Slot(at, at + 8, "date", "2027-03-02", "date"),) if at >= 0 else ()
+    heard = dimmi.Understanding(guess, confidence, entities=dates)
+    talk = talk_to(WAITING)
+    assert hear(talk.bot, talk.state, text, lambda *_: heard).intent == guess
+    talk("a request", waiting)
+    assert hear(talk.bot, talk.state, text, lambda *_: heard).intent == (guess if kept else None)

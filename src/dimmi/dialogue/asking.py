@@ -7,7 +7,7 @@ from typing import Any
 from dimmi.bot.nodes import RESERVED
 from dimmi.dialogue import speech
 from dimmi.dialogue.cases import first_case, run_case
-from dimmi.dialogue.state import Form, Offer
+from dimmi.dialogue.state import Form, Offer, Paused
 from dimmi.dialogue.walk import Flow, Walk
 
 
@@ -30,6 +30,12 @@ def ask_again(walk: Walk, form: Form) -> Move:
     walk.form = form
     walk.enter(form.node)
     return proceed(walk, Flow())
+
+
+def resumed(walk: Walk, paused: Paused) -> Form | None:
+    """Asking the price of another treatment does not change the one that is being booked."""
+    walk.restore({slot: value for slot, value in paused.answers.items() if slot in walk.spent})
+    return paused.form
 
 
 def cancel(walk: Walk, form: Form) -> None:

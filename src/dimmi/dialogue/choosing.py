@@ -80,7 +80,7 @@ def leave_children(walk: Walk, waiting: str, resume: bool) -> str | None:
     entry = name and entry_of(walk, name)
     held = leaving in ("returning", "never") and (not name or bot.nodes[name].fallback)
     if parent and (held or (entry == "returns" and leaving != "no_return")):
-        pause(walk, Paused(parent))
+        pause(walk, parent)
     elif entry == "stays" or leaving == "no_return":
         walk.forget_paused()
     return name
@@ -111,7 +111,7 @@ def leave_form(walk: Walk, form: Form) -> str | None:
     if stays or (form.digressions >= MAX_MISSES and walk.repairs("let_go") and not leaving):
         walk.close(form)
     else:
-        pause(walk, Paused(form.node, replace(form, digressions=form.digressions + 1)))
+        pause(walk, form.node, replace(form, digressions=form.digressions + 1))
     return name
 
 
@@ -119,5 +119,7 @@ def _may_enter(entry: str, leaving: Leaving) -> bool:
     return entry != "never" and leaving != "never" and (leaving != "returning" or entry == "returns")
 
 
-def pause(walk: Walk, paused: Paused) -> None:
-    walk.paused = [*(each for each in walk.paused if each.node != paused.node), paused][-MAX_PAUSED:]
+def pause(walk: Walk, node: str, form: Form | None = None) -> None:
+    answers = {slot: walk.variables.get(slot) for slot in walk.bot.nodes[node].ask if form}
+    others = (each for each in walk.paused if each.node != node)
+    walk.paused = [*others, Paused(node, form, answers)][-MAX_PAUSED:]

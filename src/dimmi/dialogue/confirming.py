@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from dimmi.dialogue import choosing, forms, phrases, speech
+from dimmi.dialogue import answers, choosing, forms, phrases, speech
 from dimmi.dialogue.asking import Move, ask_again, complete, proceed
 from dimmi.dialogue.state import Form
 from dimmi.dialogue.walk import Flow, Walk
 from dimmi.nlu.words import key_of, name_as_words
 
+MAX_NAMING_WORDS = 4
+
 
 def hear(walk: Walk, form: Form) -> Move:
     """Yes goes on. A new value is confirmed in turn. No asks what to change, and the form asks for that again."""
-    questions, word = walk.bot.nodes[form.node].ask, walk.pressed and walk.pressed.value
+    word = walk.pressed and walk.pressed.value
     yes, no = (word == each or phrases.says(each, walk.text) for each in ("yes", "no"))
     found = forms.correction(walk, form) or forms.answered(walk, replace(form, asking=""))
     found = {slot: value for slot, value in found.items() if value != walk.variables.get(slot)}
     yes = yes or (not found and phrases.agrees(walk.text))
-    words = f" {key_of(walk.text)} "
-    named = [slot for slot in questions if f" {key_of(name_as_words(slot))} " in words]
     if found and not (yes or no) and (other := forms.clear_request(walk, form)):
         return Flow(other)
     if yes and form.stage == "confirming":
@@ -34,8 +34,24 @@ def hear(walk: Walk, form: Form) -> Move:
     if not found and form.stage == "changing":
         if phrases.says("nothing", walk.text):
             return ask_again(walk, form)
+        named = _named(walk, form)
         if not named and (other := choosing.leave_form(walk, form)):
             return Flow(other)
         walk.restore(dict.fromkeys(named or form.answered))
         return ask_again(walk, form)
     return forms.respond(walk, form, found)
+
+
+def _named(walk: Walk, form: Form) -> list[str]:
+    """The questions that a message names: by their variable, their type, or a word that only their prompt has."""
+    questions, said = walk.bot.nodes[form.node].ask, f" {key_of(walk.text)} "
+    for name_of in (lambda slot: slot, lambda slot: answers.type_of(walk.bot, form.node, slot) or slot):
+        if named := [slot for slot in questions if f" {key_of(name_as_words(name_of(slot)))} " in said]:
+            return named
+    last = said.split()[-1:]  # "The number of nights", "il giorno".
+    prompted = [
+        slot
+        for slot, question in questions.items()
+        if any(set(last) & set(key_of(saying.text or "").split()) for saying in question.prompt)
+    ]
+    return prompted if len(prompted) == 1 and len(said.split()) <= MAX_NAMING_WORDS else []

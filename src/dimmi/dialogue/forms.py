@@ -6,9 +6,9 @@ from typing import Any
 
 from dimmi.bot.nodes import FREE_TEXT, Question
 from dimmi.dialogue import answers, choosing, phrases, speech
-from dimmi.dialogue.asking import Move, Released, cancel, proceed, skipping, take
+from dimmi.dialogue.asking import Move, Released, cancel, proceed, resumed, skipping, take
 from dimmi.dialogue.cases import first_case, run_case
-from dimmi.dialogue.state import Form, Paused
+from dimmi.dialogue.state import Form
 from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 from dimmi.nlu.data import SURE
 from dimmi.nlu.phrases import cancels
@@ -17,7 +17,7 @@ from dimmi.nlu.phrases import cancels
 def start(walk: Walk, name: str) -> Move:
     """Begin a form, or take up the run of it that a digression paused."""
     node = walk.bot.nodes[name]
-    paused = next((each.form for each in walk.paused if each.node == name and each.form), None)
+    paused = next((resumed(walk, each) for each in walk.paused if each.node == name and each.form), None)
     walk.paused = [each for each in walk.paused if each.node != name]
     if walk.completed and walk.completed.node == name:
         walk.completed = None
@@ -59,6 +59,8 @@ def hear(walk: Walk, form: Form) -> Move:
             found = {form.asking: _as_answer(node.ask[form.asking], words)}
         if found and (kind != FREE_TEXT or pressed) and (other := clear_request(walk, form)):
             return Flow(other)
+        if is_open and kind is None and not form.misses and _is_unheeded_request(walk, form):
+            found = {}
     return respond(walk, form, found)
 
 
@@ -72,7 +74,7 @@ def amend(walk: Walk) -> Move | None:
     slots = walk.bot.nodes[done.node].ask
     walk.spent -= slots.keys()
     if walk.form and walk.form.digressions:  # It waits once more for the request that had interrupted it.
-        choosing.pause(walk, Paused(walk.form.node, walk.form))
+        choosing.pause(walk, walk.form.node, walk.form)
     walk.at, walk.form = None, replace(done, before={slot: walk.variables.get(slot) for slot in slots})
     walk.enter(done.node)
     return proceed(walk, take(walk, mended) or Flow())
@@ -107,9 +109,26 @@ def correction(walk: Walk, form: Form) -> dict[str, Any]:
 
 def clear_request(walk: Walk, form: Form) -> str | None:
     """A message that could be the answer leaves the form only if it is clearly something else."""
-    answering = sum(slot.end - slot.start for slot in walk.heard.slots if slot.slot == form.asking)
-    clear = bool(walk.heard.intent) and walk.heard.confidence >= SURE and 2 * answering <= len(walk.text)
-    return choosing.leave_form(walk, form) if clear and not walk.bot.nodes[form.node].digress_form else None
+    gives_way = _is_request(walk, form) and not walk.bot.nodes[form.node].digress_form
+    return choosing.leave_form(walk, form) if gives_way else None
+
+
+def _is_request(walk: Walk, form: Form) -> bool:
+    heard, words = walk.heard, walk.text.strip(" .!")
+    answering = sum(slot.end - slot.start for slot in heard.slots if slot.slot == form.asking)
+    corrects = any(
+        slot.slot in walk.bot.nodes[form.node].ask and walk.text[slot.start : slot.end] == words
+        for slot in heard.slots
+    )
+    return (
+        bool(heard.intent) and heard.confidence >= SURE and 2 * answering <= len(walk.text) and not corrects
+    )
+
+
+def _is_unheeded_request(walk: Walk, form: Form) -> bool:
+    """ "When are you open" is no name, even where it may not interrupt. Said twice, it is the answer."""
+    other = walk.heard.intent not in (walk.before.context.intent, *walk.bot.nodes[form.node].intent)
+    return other and _is_request(walk, form) and choosing.has_node(walk)
 
 
 def respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:

@@ -9,6 +9,7 @@ from dimmi.dialogue import answers
 from dimmi.dialogue.availability import Parse, available
 from dimmi.dialogue.phrases import RESERVATION
 from dimmi.dialogue.state import State
+from dimmi.dialogue.strays import without_stray_intent
 from dimmi.nlu.data import SURE, Understanding
 
 _OPENING = re.compile(r"\W*\w[^,.;:!?]{0,60}(?=[,.;:!])")
@@ -31,7 +32,7 @@ def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
         first = parse(opening[0], context)
         if first.intent in context.expected and first.confidence >= SURE:
             return replace(heard, intent=first.intent, confidence=first.confidence, ranking=first.ranking)
-    return heard
+    return without_stray_intent(bot, state, text, heard)
 
 
 def _leads_nowhere(bot: Bot, state: State, heard: Understanding) -> bool:

@@ -89,8 +89,8 @@ def _go_back(walk: Walk) -> str | None:
         walk.forget_paused()  # The user has been told that a person takes over.
         return None
     paused, walk.returning = walk.paused.pop(), True
-    if paused.form:
-        return _moved(walk, asking.ask_again(walk, paused.form))
+    if form := asking.resumed(walk, paused):
+        return _moved(walk, asking.ask_again(walk, form))
     say_again(walk, walk.enter(paused.node))
     walk.at = paused.node
     return None

@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, AliasChoices, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 
 from dimmi.bot.expressions import as_data
 from dimmi.bot.fields import Name, time_zone_name
@@ -92,6 +100,8 @@ class Paused:
 
     node: str
     form: Form | None = None
+    answers: Mapping[str, Any] = field(default_factory=dict)
+    """The form's, which the digression's own form may ask for too."""
 
 
 @dataclass(frozen=True, slots=True)
