@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     from dimmi.runtime.actions import Call as Call
     from dimmi.runtime.runtime import Answer as Answer
     from dimmi.runtime.runtime import Runtime as Runtime
+    from dimmi.server.link.gateway import gateway as gateway
     from dimmi.server.serving import serve as serve
     from dimmi.store.erasing import forget as forget
+    from dimmi.simulation.simulating import simulate as simulate
     from dimmi.store.log import export as export
     from dimmi.templates import init as init
     from dimmi.training import load as load
@@ -54,8 +56,10 @@ else:
         "nlu.model": ["Model"],
         "runtime.actions": ["Call"],
         "runtime.runtime": ["Answer", "Runtime"],
+        "server.link.gateway": ["gateway"],
         "server.serving": ["serve"],
         "store.erasing": ["forget"],
+        "simulation.simulating": ["simulate"],
         "store.log": ["export"],
         "templates": ["init"],
         "training": ["load", "train"],
