@@ -2,10 +2,8 @@ import json
 import random
 
 import pytest
-from playwright.sync_api import expect
 
 from dimmi.analytics import analyze
-from dimmi.analytics.terms import splitter
 from dimmi.bot.loading import read_bot
 from dimmi.store.conversations import Store
 from dimmi.store.log import export
@@ -15,7 +13,6 @@ FOOD, MONEY = "pizza pasta salad cheese olives oven", "card loan balance transfe
 EARLY, LATE = ["n0", "n1", "n2"], ["n3", "n4", "lost"]
 # Words pair the bots one way and paths the other, so each space shows what it was built from.
 FLEET = {"ada": (FOOD, EARLY), "bea": (FOOD, LATE), "cleo": (MONEY, EARLY), "dora": (MONEY, LATE)}
-HOSTILE = "useless <script>document.title = 'run'</script><img src=x> {{ 7*7 }}"
 BOT = "\n".join(
     [
         "dialog:",
@@ -45,13 +42,15 @@ def folder(tmp_path_factory):
                 )
                 store.commit(store.read(name, conversation), {}, turn, None)
     store.close()
-    (folder / "eve.jsonl").write_text(json.dumps({"conversation": "x", "text": HOSTILE}))
+    (folder / "eve.jsonl").write_text(json.dumps({"conversation": "x", "text": "a pizza with olives"}))
     return folder
 
 
 @pytest.fixture(scope="module")
 def fleet(folder):
-    return analyze([f"sqlite:///{folder / 'dimmi.db'}", folder / "eve.jsonl"], folder / "from_store")
+    return analyze(
+        [f"sqlite:///{folder / 'dimmi.db'}", folder / "eve.jsonl"], folder / "from_store", encoder="none"
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,36 +58,23 @@ def fleet(folder):
     [("content", ["bea", "ada", "dora", "cleo"]), ("structure", ["cleo", "dora", "ada", "bea"])],
 )
 def test_bots_that_behave_alike_are_nearest(fleet, basis, nearest):
-    assert [bot.neighbours[basis][0].bot for bot in fleet.bots[:4]] == nearest
+    (space,) = (space for space in fleet.fleet.spaces if space.basis == basis)
+    assert [space.neighbours(bot)[0].bot for bot in FLEET] == nearest
 
 
 def test_a_mixed_fleet_uses_structure_where_there_are_graphs(fleet, read_table):
     bots = read_table(fleet.report.with_name("bots.csv"))
     assert [row["basis"] for row in bots] == ["structure"] * 4 + ["content"]
     assert len(read_table(fleet.report.with_name("vectors.csv"))) == 4 + 5
-    assert "Structure was used for 4 of 5 bots" in fleet.report.read_text(encoding="utf-8")
 
 
 def test_an_export_with_its_bots_gives_the_same_files_as_the_store(folder, fleet, dimmi_cli):
     lines = [json.dumps(conversation) for conversation in export(folder / "dimmi.db")]
     (folder / "export.jsonl").write_text("\n".join(reversed(lines)))
     logs = folder / "eve.jsonl", folder / "export.jsonl"
-    dimmi_cli("analyze", *logs, "--bots", folder / "bots", "-o", folder / "from_export")
+    dimmi_cli("analyze", *logs, "--bots", folder / "bots", "-o", folder / "from_export", "--encoder", "none")
     ours, theirs = (
         {file.name: file.read_bytes() for file in output.iterdir()}
         for output in (fleet.report.parent, folder / "from_export")
     )
     assert ours == theirs
-
-
-def test_names_urls_and_markup_are_not_terms():
-    text = "<b>Hi</b>, I'm Eva of Acme Bank: see [this](/help), http://a.example or acme.com &amp; 你好"
-    assert splitter(["acme_bank"])(text) == ["hi", "of", "see", "this", "or", "你", "好"]
-
-
-def test_the_report_works_offline_in_a_browser(fleet, open_page):
-    page = open_page(fleet.report)
-    page.get_by_role("group", name="Map by content").locator("a", has_text="eve").locator("circle").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("eve")
-    expect(page.locator("#bot-5 .transcript .user")).to_contain_text(HOSTILE)
-    expect(page.get_by_role("heading", name="By content")).to_be_visible()

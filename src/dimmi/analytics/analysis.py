@@ -1,89 +1,103 @@
-"""The whole analysis: read, mask, score, compare, write."""
+"""The whole analysis: read the logs into shards, score and tally each, compare the bots, and write."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TextIO
 
-from dimmi.analytics import tables
-from dimmi.analytics.detector import score_conversations
-from dimmi.analytics.labels import apply_labels
-from dimmi.analytics.privacy import masked
-from dimmi.analytics.report import render_report
-from dimmi.analytics.results import Analysis, describe_bots, summarise
-from dimmi.analytics.spaces import fit_spaces
-from dimmi.analytics.terms import count_terms
+import polars as pl
+
+from dimmi.analytics.advice import Tally, advise, tally
+from dimmi.analytics.cluster import connect
+from dimmi.analytics.fleet.bot2vec import NEEDS, Bot2Vec
+from dimmi.analytics.fleet.comparison import compare_bots, production_verdicts
+from dimmi.analytics.fleet.spaces import Space
+from dimmi.analytics.results import Analysis
+from dimmi.analytics.scoring import Detector, fit_detector, score
+from dimmi.analytics.shards import Shards
+from dimmi.analytics.writing import OUTPUTS, REPORT, write_report
 from dimmi.errors import DimmiError
-from dimmi.files import replacing
-from dimmi.logs.reading import open_logs
+from dimmi.logs.graphs import Graphs
+from dimmi.logs.layout import Layout
+from dimmi.logs.reading import Log, open_logs
 
 logger = logging.getLogger(__name__)
 
-REPORT = "report.html"
-TABLES = {
-    "bots.csv": tables.bot_rows,
-    "conversations.csv": tables.conversation_rows,
-    "vectors.csv": tables.vector_rows,
-}
+Logs = str | Path | Sequence[str | Path]
 
 
 def analyze(
-    logs: str | Path | Sequence[str | Path],
+    logs: Logs,
     output: str | Path,
     *,
     bots: str | Path | None = None,
     labels: str | Path | None = None,
+    layout: Layout | None = None,
+    encoder: str | None = None,
+    masked: bool = True,
+    vectors: Bot2Vec | None = None,
+    scheduler: str | None = None,
 ) -> Analysis:
     """Score the conversations of files, folders or databases, compare their bots, and write a report.
 
-    `bots` supplies graphs that the logs lack, and `labels` says which conversations were egregious.
+    `bots` supplies graphs that the logs lack, and `labels` has judges' verdicts on conversations.
+    `scheduler` is the address of a Dask scheduler, whose workers then do the work on each shard.
     """
-    sources, output = [logs] if isinstance(logs, str | Path) else list(logs), Path(output)
-    _check_output(output, [*sources, *filter(None, [labels])])
-    with open_logs(sources, bots) as log:
-        every = sorted(log.each(), key=lambda each: (each.bot, each.id))
-    labelled = apply_labels(every, Path(labels)) if labels else every
-    # Masked here once, so that no later step has anything to leak.
-    conversations = list(map(masked, labelled))
-    logger.info("Analysing %s conversations...", f"{len(conversations):,}")
-    terms, counts = count_terms(conversations)
-    scores, detector = score_conversations(conversations, terms, counts)
-    spaces = fit_spaces(conversations, log.graphs, counts)
-    analysis = Analysis(
-        report=output / REPORT,
-        summary=summarise(scores),
-        bots=describe_bots(scores, spaces),
-        scores=scores,
-        spaces=spaces,
-        detector=detector,
-        repeated_turns=log.repeated_turns,
-        skipped_lines=log.skipped_lines,
-    )
-    _write(analysis, output)
+    output, labels = Path(output), Path(labels) if labels else None
+    _check_output(output, [*_listed(logs), *filter(None, [labels])])
+    with _opened(logs, bots, layout, scheduler) as (log, shards):
+        verdicts = production_verdicts(shards, labels)
+        detector = fit_detector(shards, labels, encoder)
+        logger.info("Scoring %s conversations...", f"{log.conversations:,}")
+        tallies = list(shards.map(_tallied, detector, log.graphs, masked))
+        advice = advise(tallies, shards, log.graphs, detector.encoder, masked)
+        del tallies  # They are the most that is held, and training needs the room.
+        fleet = compare_bots(shards, (vectors or Bot2Vec()).spaces(shards, log.graphs), verdicts)
+    analysis = Analysis(output / REPORT, advice, detector, fleet, log.repeated_turns, log.skipped_lines)
+    write_report(analysis, output)
     return analysis
+
+
+def embed_bots(
+    logs: Logs,
+    *,
+    bots: str | Path | None = None,
+    layout: Layout | None = None,
+    vectors: Bot2Vec | None = None,
+    scheduler: str | None = None,
+) -> tuple[Space, ...]:
+    """The bots' vectors alone, without the rest of `analyze`."""
+    with _opened(logs, bots, layout, scheduler) as (log, shards):
+        if spaces := (vectors or Bot2Vec()).spaces(shards, log.graphs):
+            return spaces
+    raise DimmiError(NEEDS)
+
+
+@contextmanager
+def _opened(
+    logs: Logs, bots: str | Path | None, layout: Layout | None, scheduler: str | None
+) -> Iterator[tuple[Log, Shards]]:
+    with ExitStack() as stack:
+        # First, so that a wrong address is told before a long log is read.
+        cluster = stack.enter_context(connect(scheduler)) if scheduler else ()
+        log = stack.enter_context(open_logs(_listed(logs), bots, layout))
+        yield log, Shards(log.shards, *cluster)
+
+
+def _tallied(turns: pl.DataFrame, detector: Detector, graphs: Graphs, masked: bool) -> Tally:
+    return tally(turns, score(turns, detector), graphs, masked)
+
+
+def _listed(logs: Logs) -> list[str | Path]:
+    return [logs] if isinstance(logs, str | Path) else list(logs)
 
 
 def _check_output(output: Path, inputs: Sequence[str | Path]) -> None:
     if any(folder.is_file() for folder in (output, *output.parents)):
         raise DimmiError(f"{output}: a file is in the way. Give -o a folder.")
     read = {Path(path).resolve() for path in inputs}
-    for target in (output / name for name in (REPORT, *TABLES)):
+    for target in (output / name for name in OUTPUTS):
         if target.is_dir() or target.resolve() in read:
             raise DimmiError(
                 f"{target}: the analysis would write over this. Rename it, or choose another -o."
             )
-
-
-def _write(analysis: Analysis, output: Path) -> None:
-    """No file takes its place until all of them are written and closed."""
-    with ExitStack() as moves, ExitStack() as files:
-
-        def create(name: str) -> TextIO:
-            path = moves.enter_context(replacing(output / name))
-            # JSON can hold half of an emoji, which UTF-8 cannot.
-            return files.enter_context(path.open("w", encoding="utf-8", errors="replace", newline=""))
-
-        create(REPORT).write(render_report(analysis))
-        for name, rows in TABLES.items():
-            tables.write_table(rows(analysis), create(name))

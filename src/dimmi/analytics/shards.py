@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-KEY = ("bot", "conversation")
+from dimmi.logs.table import KEY as KEY
+
 LOT = pl.col("conversation").hash(seed=0).alias("lot")
 """A conversation's place in the draw for a sample, whichever shard it is in."""
 
@@ -71,7 +72,7 @@ def _lots(turns: pl.DataFrame) -> pl.DataFrame:
 
 
 def _drawn(turns: pl.DataFrame, cuts: pl.DataFrame) -> pl.DataFrame:
-    return detached(turns.filter(LOT <= pl.col("bot").replace_strict(cuts["bot"], cuts["cut"])))
+    return detached(turns.filter(pl.col("bot").replace_strict(cuts["bot"], cuts["cut"]) >= LOT))
 
 
 def detached(table: pl.DataFrame) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Commands that read logs."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -7,20 +8,91 @@ import typer
 
 app = typer.Typer()
 
+VECTORS = "Bot vectors"
+Logs = Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")]
+Bots = Annotated[
+    Path | None, typer.Option(help="Graphs that the logs lack: a bot, a folder of bots, or flow charts.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers read the log.")
+]
+Bases = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="structure, content or sequence; may be repeated. Without it, the first two.",
+        rich_help_panel=VECTORS,
+    ),
+]
+Paper = Annotated[
+    bool,
+    typer.Option(
+        "--paper", help="The paper's exact layers. For content that takes minutes.", rich_help_panel=VECTORS
+    ),
+]
+SaveModel = Annotated[
+    Path | None, typer.Option(help="A folder to keep the fleet's model in.", rich_help_panel=VECTORS)
+]
+Model = Annotated[
+    Path | None, typer.Option(help="A saved model to place these bots on.", rich_help_panel=VECTORS)
+]
+
 
 @app.command()
 def analyze(
-    logs: Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")],
+    logs: Logs,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the report and its tables.")],
-    bots: Annotated[
-        Path | None, typer.Option(help="Graphs that the logs lack: a bot, a folder of bots, or flow charts.")
-    ] = None,
+    bots: Bots = None,
     labels: Annotated[
-        Path | None, typer.Option(help="A CSV or JSON Lines file with `conversation` and `egregious`.")
+        Path | None,
+        typer.Option(help="Judges' verdicts: a table with `conversation`, and `egregious` or `production`."),
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            help="The sentence encoder. By default the log's language chooses; `none` needs no download."
+        ),
+    ] = None,
+    mask: Annotated[bool, typer.Option(help="Mask e-mail addresses, phone and card numbers.")] = True,
+    scheduler: Scheduler = None,
+    basis: Bases = None,
+    paper: Paper = False,
+    save_model: SaveModel = None,
+    model: Model = None,
 ) -> None:
-    """Find the conversations that went wrong and the bots that are alike, and write a report."""
+    """Find the conversations that went wrong, what to fix and the bots that are alike, and write a report."""
     from dimmi import analytics
-    from dimmi.analytics.report import render_digest
+    from dimmi.analytics.writing import render_digest
 
-    print(render_digest(analytics.analyze(logs, output, bots=bots, labels=labels)))
+    analysis = analytics.analyze(
+        logs,
+        output,
+        bots=bots,
+        labels=labels,
+        encoder=encoder,
+        masked=mask,
+        vectors=analytics.Bot2Vec(basis or (), paper, save_model, model),
+        scheduler=scheduler,
+    )
+    print(render_digest(analysis))
+
+
+@app.command()
+def bot2vec(
+    logs: Logs,
+    bots: Bots = None,
+    scheduler: Scheduler = None,
+    basis: Bases = None,
+    paper: Paper = False,
+    save_model: SaveModel = None,
+    model: Model = None,
+) -> None:
+    """Print each bot's vector, cluster and nearest bots as JSON Lines, with no report."""
+    from dimmi import analytics
+
+    vectors = analytics.Bot2Vec(basis or (), paper, save_model, model)
+    for space in analytics.embed_bots(logs, bots=bots, vectors=vectors, scheduler=scheduler):
+        for bot, cluster, vector in zip(space.bots, space.clusters, space.vectors.tolist(), strict=True):
+            if bot in (space.placed or [bot]):
+                nearest = {near.bot: round(near.similarity, 4) for near in space.neighbours(bot)}
+                line = {"bot": bot, "basis": space.basis, "cluster": cluster, "nearest": nearest}
+                print(json.dumps(line | {"vector": [round(x, 4) for x in vector]}, ensure_ascii=False))

@@ -9,14 +9,15 @@ import time
 from pathlib import Path
 
 from dimmi.analytics import analyze
-from dimmi.analytics.report import render_digest
-from dimmi.demo.traffic import CHANNEL, simulate
+from dimmi.analytics.writing import render_digest
 from dimmi.dialogue.state import Message
 from dimmi.runtime.runtime import Runtime
+from dimmi.simulation.simulating import simulate
 from dimmi.templates import init
 
 CONVERSATIONS = 120
-TROUBLE = {"support": 0.12, "bank": 0.25, "pizzeria": 0.06, "library": 0.18}
+TRAFFIC = {"support": (0.05, 0.2), "bank": (0.1, 0.35), "pizzeria": (0.05, 0.1), "library": (0.8, 0.2)}
+"""Each bot's share of testers, and of real users in trouble."""
 SCRIPT = (
     "there is no sound from my earphones",
     "they are bluetooth ones",
@@ -31,32 +32,27 @@ SCRIPT = (
 
 def run_demo(folder: Path) -> None:
     """A second run keeps the bots, with any edits, and makes the simulated log and the report afresh."""
-    bots = [folder / "bots" / name for name in TROUBLE]
+    bots = [folder / "bots" / name for name in TRAFFIC]
     for bot in bots:
         if not (bot / "bot.yml").exists():
             init(bot, bot.name)
-    database = folder / "simulated.db"
-    for old in folder.glob(f"{database.name}*"):
-        old.unlink()
 
     print(f"1. Train the bots in {folder / 'bots'}", flush=True)
     began = time.perf_counter()
-    with Runtime(bots, database) as runtime:
+    with Runtime(bots) as runtime:
         print(f"   {len(bots)} bots ready in {time.perf_counter() - began:.1f} s\n\n2. Talk to one")
         for text in SCRIPT:
-            turn = runtime.send(
-                "support", Message(conversation="simulated-tour", text=text), channel=CHANNEL
-            ).turn
+            turn = runtime.send("support", Message(conversation="tour", text=text)).turn
             print(f"       you> {text}", *(f"   support> {reply}" for reply in turn.replies), sep="\n")
 
-        print(
-            f"\n3. Send {CONVERSATIONS} simulated conversations to each through the real runtime", flush=True
-        )
-        for name, loaded in runtime.bots.items():
-            simulate(runtime, loaded, CONVERSATIONS, TROUBLE.get(name, 0.1))
+    print(f"\n3. Simulate {CONVERSATIONS} conversations with each, through the real engine", flush=True)
+    logs = [folder / "simulated" / f"{bot.name}.jsonl" for bot in bots]
+    for bot, log in zip(bots, logs, strict=True):
+        testers, trouble = TRAFFIC[bot.name]
+        simulate(bot, log, conversations=CONVERSATIONS, testers=testers, trouble=trouble, days=14, live=True)
 
     print("\n4. Analyse the log", flush=True)
-    analysis = analyze([str(database)], folder / "report")
+    analysis = analyze(logs, folder / "report", bots=folder / "bots")
     print(textwrap.indent(render_digest(analysis), "   "))
 
     program = (

@@ -1,9 +1,9 @@
+import polars as pl
 import pytest
 
-from dimmi.analytics.bins import bin_of, bin_vectors, fit_bins
+from dimmi.analytics.fleet.bins import bin_counts, bin_of, fit_bins
 from dimmi.bot.graph import Graph, Vertex
-from dimmi.logs.conversation import Conversation
-from dimmi.turn import Turn
+from dimmi.logs.table import completed
 
 # Figure 1 as far as the paper's text gives it: depth 5, and widths 6 and 3 at the first two levels.
 FIGURE_1 = Graph(
@@ -27,11 +27,11 @@ FIGURE_3 = (3, 2, 1)
 HEADSET = ("Technical_problem", "Headset_problem")
 
 
-def counters(*fired):
+def counters(*fired, conversations=None):
     """For each bin: success, failure, regular, uninvolved."""
-    turns = tuple(Turn("eva", "c", number, nodes=nodes) for number, nodes in enumerate(fired, 1))
-    vectors = bin_vectors([Conversation(turns)], {("eva", None): FIGURE_1}, FIGURE_3)
-    return vectors.toarray().reshape(-1, 4).tolist()
+    turns = pl.DataFrame({"bot": "eva", "conversation": conversations or "c", "nodes": map(list, fired)})
+    counts = bin_counts(completed(turns), {("eva", None): FIGURE_1}, FIGURE_3)
+    return counts[:].sum(axis=0).reshape(-1, 4).tolist()
 
 
 def test_the_worked_example_of_section_3_3():
@@ -59,6 +59,12 @@ def test_a_conversation_is_the_sum_of_its_turns():
         [1, 0, 0, 1],
         [0, 0, 0, 2],
     ]
+
+
+def test_a_new_conversation_begins_at_the_root():
+    # Within one conversation the second turn would first try the children of Headset_problem.
+    assert counters(HEADSET, ("Goodbye",))[3] == [0, 0, 1, 3]
+    assert counters(HEADSET, ("Goodbye",), conversations=["a", "b"])[3] == [0, 0, 0, 4]
 
 
 def test_nodes_that_the_graph_lacks_count_for_nothing():

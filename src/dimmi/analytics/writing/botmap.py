@@ -1,13 +1,12 @@
 """Lay a space of bots out on a plane, with room for each name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from dimmi.analytics.results import BotResult
-from dimmi.analytics.spaces import Space
+from dimmi.analytics.fleet.spaces import Space
 from dimmi.pages import shortened
 
 WIDE, NARROW = 920, 340
@@ -21,7 +20,7 @@ FEW = 12
 
 @dataclass(frozen=True, slots=True)
 class Dot:
-    bot: BotResult
+    bot: str
     x: float
     y: float
     radius: float
@@ -37,22 +36,21 @@ class Map:
     """From each bot to its nearest, which a flat picture cannot always put beside it."""
 
 
-def draw_maps(space: Space, fleet: Sequence[BotResult]) -> dict[str, Map]:
+def draw_maps(space: Space, volumes: Mapping[str, int]) -> dict[str, Map]:
     """The same map for a wide screen, and on its side for a narrow one."""
-    by_name = {bot.name: bot for bot in fleet}
-    bots = [by_name[name] for name in space.bots]
-    points = _project(space)
+    bots, points = space.bots, _project(space)
+    sizes = np.array([volumes.get(bot, 0) for bot in bots])
     return {
-        "wide": _draw(space, bots, points, WIDE, min(200 + 16 * len(bots), 400 + 5 * len(bots), 1000)),
-        "narrow": _draw(space, bots, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 2600)),
+        "wide": _draw(space, sizes, points, WIDE, min(200 + 16 * len(bots), 400 + 5 * len(bots), 1000)),
+        "narrow": _draw(space, sizes, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 2600)),
     }
 
 
-def _draw(space: Space, bots: Sequence[BotResult], points: Any, width: int, height: int) -> Map:
-    volumes = np.array([bot.summary.conversations for bot in bots])
+def _draw(space: Space, volumes: Any, points: Any, width: int, height: int) -> Map:
+    bots = space.bots
     radii = 4 + (12 if len(bots) <= FEW else 6) * np.sqrt(volumes / volumes.max())
     named = set(np.argsort(-volumes, kind="stable")[:NAMED])
-    labels = [shortened(bot.name, NAME_LETTERS) if index in named else "" for index, bot in enumerate(bots)]
+    labels = [shortened(bot, NAME_LETTERS) if index in named else "" for index, bot in enumerate(bots)]
     # Half the width and height of each dot with its name below.
     halves = np.array(
         [
@@ -64,10 +62,10 @@ def _draw(space: Space, bots: Sequence[BotResult], points: Any, width: int, heig
     margin = np.array([width / (5 if len(bots) <= FEW else 12), 44])
     centres = _spread(margin + points * (size - 2 * margin), halves, size)
     dots = {
-        bot.name: Dot(bot, round(x, 1), round(y - bool(label) * LINE_HEIGHT / 2, 1), round(radius, 1), label)
+        bot: Dot(bot, round(x, 1), round(y - bool(label) * LINE_HEIGHT / 2, 1), round(radius, 1), label)
         for bot, (x, y), radius, label in zip(bots, centres.tolist(), radii.tolist(), labels, strict=True)
     }
-    links = tuple((dot, dots[dot.bot.neighbours[space.basis][0].bot]) for dot in dots.values())
+    links = tuple((dot, dots[space.neighbours(dot.bot, 1)[0].bot]) for dot in dots.values())
     return Map(width, height, tuple(dots.values()), links)
 
 

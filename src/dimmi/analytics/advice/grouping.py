@@ -1,0 +1,91 @@
+"""Group sentences by meaning: the encoder reads as many as time allows, and cheap vectors place the rest."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from dimmi.analytics.meanings import close_vectors, read_texts
+from dimmi.nlu.arrays import Floats, unit
+from dimmi.nlu.encoder import MULTILINGUAL, NONE
+
+INTENT, TOPIC = 0.45, 0.42
+"""The least mean cosine between the sentences of two groups that are joined."""
+SHIFTS = {MULTILINGUAL: 0.08, NONE: -0.12}
+"""How much higher an encoder's cosines run than the English one's. All were chosen on training splits."""
+NEAR = 0.6
+"""The least cosine of cheap vectors at which a sentence follows one that the encoder read."""
+
+
+class Reader:
+    """An encoder that reads no sentence twice, however many bots were sent it."""
+
+    def __init__(self, encoder: str) -> None:
+        self.encoder, self._read = encoder, dict[str, Any]()
+        self.shift = SHIFTS.get(encoder, 0)
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        if self.encoder == NONE:
+            return read_texts(pl.Series(texts, dtype=pl.String), NONE).vectors
+        if new := [text for text in dict.fromkeys(texts) if text not in self._read]:
+            self._read.update(zip(new, close_vectors(pl.Series(new), self.encoder), strict=True))
+        return np.array([self._read[text] for text in texts])
+
+    def centre(self, texts: Sequence[str]) -> Floats:
+        return unit(self.vectors(texts).sum(axis=0))
+
+
+def group(sentences: pl.DataFrame, reader: Reader, budget: int, likeness: float) -> pl.DataFrame:
+    """The sentences with `key` (their words alone), `group` (null for none) and `typical` (null unless read)."""
+    key = pl.col("text").str.to_lowercase().str.replace_all(r"<(?:email|phone|card)>|[^\w'’]+", " ")
+    sentences = sentences.with_columns(key=key.str.replace_all(" +", " ").str.strip_chars())
+    distinct = sentences.filter(pl.col("key") != "").group_by("key").len()
+    keys = distinct.sort("len", pl.col("key").hash(), descending=True)["key"]
+    if keys.is_empty():
+        return sentences.with_columns(group=pl.lit(None, pl.Int64), typical=pl.lit(None, pl.Float32))
+    vectors = reader.vectors(keys[:budget].to_list())
+    labels = _linked(vectors, likeness + reader.shift)
+    centres = np.zeros((labels.max() + 1, vectors.shape[1]), np.float32)
+    np.add.at(centres, labels, vectors)
+    typical = (vectors * unit(centres)[labels]).sum(axis=1)
+    if len(keys) > budget:
+        labels = np.concatenate([labels, _following(read_texts(keys, reader.encoder).vectors, labels)])
+    found = keys.to_frame().with_columns(
+        group=pl.Series(labels, dtype=pl.Int64).replace(-1, None),
+        typical=pl.Series(typical).extend_constant(None, len(keys) - len(typical)),
+    )
+    return sentences.join(found, "key", "left", maintain_order="left")
+
+
+def _linked(vectors: Floats, likeness: float) -> Any:
+    if len(vectors) == 1:
+        return np.zeros(1, int)
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    distances = np.maximum(1 - vectors @ vectors.T, 0)[np.triu_indices(len(vectors), 1)]
+    return fcluster(linkage(distances, "average"), 1 - likeness, "distance")
+
+
+def _following(cheap: Floats, labels: Any) -> Any:
+    """For each vector past the labelled ones, the label of the nearest of those, or -1."""
+    cosines = cheap[len(labels) :] @ cheap[: len(labels)].T
+    return np.where(cosines.max(axis=1) >= NEAR, labels[cosines.argmax(axis=1)], -1)
+
+
+def wordings(grouped: pl.DataFrame, most: int) -> dict[int | None, tuple[tuple[str, int], ...]]:
+    """Each group's sentences with how often they came. The first is its best title: common, typical and short."""
+    line = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
+    distinct = grouped.group_by("group", "key").agg(line.mode().min(), pl.col("typical").first(), pl.len())
+    merit = pl.col("typical").fill_null(0) + pl.col("len").log() / 20 - pl.col("key").str.len_chars() / 1000
+    chosen = (
+        distinct.sort(merit, "key", descending=True).group_by("group").agg(pl.col("text", "len").head(most))
+    )
+    return {number: tuple(zip(texts, counts, strict=True)) for number, texts, counts in chosen.rows()}
+
+
+def majority(values: Sequence[str | None], share: float) -> str | None:
+    """The value that at least this share of the rows have."""
+    [(value, count)] = Counter(values).most_common(1)
+    return value if count >= share * len(values) else None

@@ -1,0 +1,109 @@
+"""From the sentences that a bot did not understand to intents that its owner can paste in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from dimmi.analytics.advice import grouping
+from dimmi.analytics.advice.fixes import Fix, Kind, sampled, weigh
+from dimmi.analytics.advice.grouping import Reader
+from dimmi.analytics.advice.naming import STOP, name_groups
+from dimmi.bot.saving import Lines, dump_yaml
+from dimmi.logs.cues import plain
+from dimmi.nlu.markup import escaped
+
+WORDINGS = 12
+MOST = 0.7
+"""The share of a group's sentences that makes a fact true of the group."""
+SAME_INTENT = 0.62
+"""The least cosine between a group's centre and an intent's, for the group to be that intent."""
+MAX_GROUPS = 60
+
+Wordings = tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Strays:
+    """The sentences that were not understood, and are like no other."""
+
+    count: int = 0
+    sentences: Wordings = ()
+
+
+def propose(
+    bot: str, missed: pl.DataFrame, known: pl.DataFrame, reader: Reader, budget: int
+) -> tuple[list[Fix], Strays]:
+    missed, scale = sampled(missed)
+    grouped = grouping.group(missed, reader, budget, grouping.INTENT)
+    words, said = name_groups(grouped), grouping.wordings(grouped, WORDINGS)
+    groups = (
+        grouped.drop_nulls("group")
+        .group_by("group", maintain_order=True)
+        .agg(
+            "at",
+            "intent",
+            read=pl.col("key").filter(pl.col("typical").is_not_null()),
+            size=pl.col("row").n_unique(),
+        )
+        .filter(pl.col("size") > 1)
+        .sort("size", descending=True, maintain_order=True)
+        .head(MAX_GROUPS)
+    )
+    intents = _centres(known, reader, budget) if len(groups) else {}
+    subjects = {}
+    for number, after, recognised, read, _ in groups.rows():
+        if grouping.majority(after, MOST):
+            continue  # They answer a node's question.
+        own = reader.centre(read)
+        likeness = {intent: float(centre @ own) for intent, centre in intents.items()}
+        if intent := grouping.majority(recognised, MOST):
+            subjects[number] = f"{Kind.NO_NODE.name} {intent}"
+        elif likeness and max(likeness.values()) >= SAME_INTENT + reader.shift:
+            subjects[number] = f"{Kind.MORE_EXAMPLES.name} {max(likeness, key=likeness.__getitem__)}"
+        else:
+            subjects[number] = f"{Kind.NEW_INTENT.name} {words.get(number) or said[number][0][0]}"
+    of_group = pl.col("group").replace_strict(subjects, default=None, return_dtype=pl.String)
+    # Groups that call for the same change become one fix.
+    placed = grouped.with_columns(group=pl.coalesce(of_group, f"{Kind.ANSWERS.name} " + pl.col("at")))
+    said = grouping.wordings(placed, WORDINGS)
+    taken, fixes = set(known["intent"]), []
+    for key, evidence in weigh(placed, "group", scale).items():
+        name, subject = key.split(" ", 1)
+        kind = Kind[name]
+        fixes.append(Fix(bot, kind, subject, evidence, said[key], _yaml(kind, subject, said[key], taken)))
+    return fixes, Strays(round(placed["group"].null_count() * scale), said.get(None, ()))
+
+
+def _centres(known: pl.DataFrame, reader: Reader, budget: int) -> Mapping[str, np.ndarray]:
+    each = max(budget // 2 // max(known["intent"].n_unique(), 1), 2)
+    examples = known.group_by("intent", maintain_order=True).agg(pl.col("text").head(each))
+    return {intent: reader.centre(texts) for intent, texts in examples.rows()}
+
+
+def _yaml(kind: Kind, subject: str, sentences: Wordings, taken: set[str]) -> str | None:
+    if kind is Kind.NEW_INTENT:
+        return new_intent(subject, sentences, taken)
+    if kind is Kind.MORE_EXAMPLES:
+        return dump_yaml({"intents": {subject: _examples(sentences)}})
+    return dump_yaml({"dialog": [_node(subject)]}) if kind is Kind.NO_NODE else None
+
+
+def new_intent(words: str, sentences: Wordings, taken: set[str]) -> str:
+    """An intent and its node, under a name that is then added to `taken`."""
+    parts = re.findall(r"[^\W_]+", plain(words) if plain(words).isascii() else words)
+    name = "_".join([part for part in parts if part not in STOP] or parts)[:40] or "request"
+    while name in taken:
+        name += "_2"
+    taken.add(name)
+    return dump_yaml({"intents": {name: _examples(sentences)}, "dialog": [_node(name)]})
+
+
+def _examples(sentences: Wordings) -> Lines:
+    return Lines(escaped(text) for text, _ in sentences)
+
+
+def _node(intent: str) -> dict[str, str]:
+    return {"intent": intent, "say": "Write the answer here."}

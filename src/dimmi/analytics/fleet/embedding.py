@@ -1,0 +1,85 @@
+"""One trained network with its bots' vectors, and what it needs to place another bot among them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit, logsumexp
+
+from dimmi.analytics.fleet.inputs import Inputs, fit_reading, read_inputs
+from dimmi.analytics.fleet.network import Design, last_hidden
+from dimmi.analytics.fleet.spaces import Basis
+from dimmi.analytics.fleet.terms import Terms
+from dimmi.logs.graphs import Graphs
+from dimmi.nlu.arrays import Arrays, Floats, unit
+from dimmi.nlu.recurrent import NUMPY
+
+NEGATIVES = 32
+"""The conversations of each bot that are kept, as the last hidden layer saw them."""
+POSITIVES = 256
+PENALTY = 3.0
+"""On the square of a placed row. It stands in for the dropout that the trained rows had."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Embedding:
+    basis: Basis
+    design: Design
+    terms: Terms
+    bots: tuple[str, ...]
+    arrays: Arrays
+    """The weights, whose `rows` are the output layer, and each bot's `negatives`."""
+
+    def vectors(self) -> Floats:
+        return unit(self.arrays["rows"].T)
+
+    def place(self, turns: pl.DataFrame, graphs: Graphs) -> dict[str, Floats]:
+        """A vector for each bot that the network can read, with the network frozen."""
+        inputs = read_inputs(self.design, self.terms, turns, graphs)
+        return {
+            bot: unit(self._fit_row(bot, self.hidden(inputs, number, POSITIVES)))
+            for number, bot in enumerate(inputs.bots)
+        }
+
+    def hidden(self, inputs: Inputs, bot: int, count: int) -> Any:
+        return last_hidden(NUMPY, self.design, self.arrays, inputs.batch(inputs.some(bot, count)), {})
+
+    def _fit_row(self, bot: str, own: Floats) -> Floats:
+        """One more row of the softmax, which is a logistic regression against the sum of the other rows."""
+        from scipy.optimize import minimize
+
+        # A new week of a bot takes the old one's place, rather than learning how it differs from that.
+        others = np.array([name != bot for name in self.bots])
+        negatives = self.arrays["negatives"][others].reshape(-1, own.shape[1])
+        units = np.vstack([own, negatives])
+        rivals = logsumexp(units @ self.arrays["rows"][:, others] + self.arrays["row_bias"][others], axis=1)
+        # Each bot weighs the same, as in training.
+        signs = np.repeat([-1, 1], [len(own), len(negatives)])
+        weights = np.where(signs < 0, 1 / len(own), 1 / self.arrays["negatives"].shape[1])
+
+        def loss(fitted: Any) -> tuple[float, Any]:
+            row, bias = fitted[:-1], fitted[-1]
+            errors = signs * (units @ row + bias - rivals)
+            slopes = weights * signs * expit(errors)
+            value = weights @ np.logaddexp(0, errors) + PENALTY * row @ row / 2
+            return value, np.append(slopes @ units + PENALTY * row, slopes.sum())
+
+        best: Floats = minimize(loss, np.zeros(own.shape[1] + 1), jac=True, method="L-BFGS-B").x[:-1]
+        return best.astype(np.float32)
+
+
+def fit_embedding(basis: Basis, design: Design, turns: pl.DataFrame, graphs: Graphs) -> Embedding | None:
+    """None unless two bots have what the design reads."""
+    design, terms = fit_reading(design, turns, graphs)
+    inputs = read_inputs(design, terms, turns, graphs)
+    if len(inputs.bots) < 2:
+        return None
+    from dimmi.analytics.fleet.training import train_network  # JAX takes a second to load.
+
+    arrays = train_network(design, inputs)
+    # Softmax ignores what all the rows share, so that part means nothing.
+    arrays["rows"] -= arrays["rows"].mean(axis=1, keepdims=True)
+    trained, bots = Embedding(basis, design, terms, inputs.bots, arrays), range(len(inputs.bots))
+    negatives = np.array([trained.hidden(inputs, bot, NEGATIVES) for bot in bots])
+    return replace(trained, arrays=arrays | {"negatives": negatives})

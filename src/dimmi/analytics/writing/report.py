@@ -1,0 +1,49 @@
+"""The report: one HTML file that needs no font or network."""
+
+import gzip
+from base64 import b64encode
+from bisect import bisect_right
+from functools import partial
+
+from dimmi.analytics.advice import BotAdvice
+from dimmi.analytics.results import Analysis
+from dimmi.analytics.scoring import FEWEST_LABELS
+from dimmi.analytics.writing.botmap import draw_maps
+from dimmi.analytics.writing.charts import chart, period_name
+from dimmi.analytics.writing.traffic import draw_traffic
+from dimmi.pages import render
+
+TEMPLATES = "analytics/writing/templates"
+BANDS = (0.1, 0.25, 0.45)
+"""The shares of lost conversations at which a bot changes colour."""
+PLAIN_PAGES = 12
+"""The pages of further bots are compressed, and a browser unpacks each when it is first opened."""
+NODES = 60
+
+
+def render_report(analysis: Analysis) -> str:
+    advice = analysis.advice
+    ranked = sorted(advice.bots, key=_urgency)
+    volumes = {bot.name: bot.summary.usage.conversations for bot in ranked}
+    return render(
+        f"{TEMPLATES}/report.html",
+        script=f"{TEMPLATES}/report.js",
+        analysis=analysis,
+        advice=advice,
+        ranked=ranked,
+        bots={bot.name: bot for bot in ranked},
+        anchors={bot.name: f"b{number}" for number, bot in enumerate(advice.bots, 1)},
+        maps=[(space, draw_maps(space, volumes)) for space in analysis.fleet.spaces],
+        bands=BANDS,
+        band=lambda rate: "unknown" if rate is None else bisect_right(BANDS, rate),
+        chart=chart,
+        period_name=period_name,
+        draw_traffic=partial(draw_traffic, most=NODES),
+        plain_pages=PLAIN_PAGES,
+        packed=lambda page: b64encode(gzip.compress(page.encode(), 6, mtime=0)).decode(),
+        fewest_labels=FEWEST_LABELS,
+    )
+
+
+def _urgency(bot: BotAdvice) -> tuple[int, int]:
+    return -(bot.summary.usage.lost or 0), -bot.summary.usage.conversations
