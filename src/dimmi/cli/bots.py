@@ -57,6 +57,14 @@ def serve(
         Path | None, typer.Option(help="A YAML file that puts bots on the web, Telegram, Slack and others.")
     ] = None,
     log: Annotated[Literal["text", "json"], typer.Option(help="json adds a line for each turn.")] = "text",
+    rasa_origin: Annotated[
+        list[str] | None, typer.Option(help="A site that may call Rasa's REST channel without a token.")
+    ] = None,
+    gateway: Annotated[str | None, typer.Option(help="Dial this wss:// address, and open no port.")] = None,
+    language: Annotated[str | None, typer.Option(help="Take only this language from the gateway.")] = None,
+    trust_network: Annotated[
+        bool, typer.Option("--trust-network", help="Allow a ws:// gateway on another machine.")
+    ] = False,
 ) -> None:
     """Answer over HTTP, and log every turn."""
     dimmi.serve(
@@ -70,6 +78,30 @@ def serve(
         retention_days=retention,
         channels=channels,
         log=log,
+        rasa_origins=tuple(rasa_origin or ()),
+        gateway=gateway,
+        language=language,
+        trust_network=trust_network,
+    )
+
+
+@app.command()
+def gateway(
+    channels: Annotated[Path, typer.Argument(help="The YAML file that puts bots on channels.")],
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    host: str = "127.0.0.1",
+    db: Annotated[str, typer.Option(help="A database of its own.", envvar="DIMMI_GATEWAY_DB")] = "gateway.db",
+    language: Annotated[
+        list[str] | None, typer.Option(help="BOT:CODE, for a language that has its own cores.")
+    ] = None,
+    retention: Annotated[
+        float | None, typer.Option(min=0, help="Days after which chats are deleted.", show_default="never")
+    ] = None,
+    log: Literal["text", "json"] = "text",
+) -> None:
+    """Hold the channels for cores that dial in with `dimmi serve --gateway`. It loads no bot."""
+    dimmi.gateway(
+        channels, language or (), host=host, port=port, database=db, retention_days=retention, log=log
     )
 
 

@@ -4,6 +4,9 @@ import json
 import re
 from typing import Any
 
+OF_EVERY_BOT = ("restart", "session_start")
+"""Intents that clients send to any bot, and that need no examples."""
+
 _PAYLOAD = re.compile(r"/([^{@\s]+)(?:@[\d.]+)?\s*(\{.*\})?\s*", re.DOTALL)
 
 

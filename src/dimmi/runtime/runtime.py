@@ -23,7 +23,7 @@ from dimmi.nlu.model import Model
 from dimmi.runtime.bots import Bots
 from dimmi.runtime.turns import Attempt, Worked
 from dimmi.runtime.turns import seed_of as seed_of
-from dimmi.store import schedule
+from dimmi.store import links, schedule
 from dimmi.store.conversations import LEASE_SECONDS, Store
 from dimmi.store.database import IN_MEMORY, LeaseError
 from dimmi.store.writing import transact
@@ -214,6 +214,7 @@ class Runtime:
     ) -> None:
         if due:
             schedule.strike(connection, due)
+            links.relay(connection, turn)
         rows = (
             (
                 later.name,

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import urlsplit
@@ -66,6 +67,15 @@ class Tokens:
         """The bots of the caller's token, if it is a limited one."""
         given = _bearer(request)
         return self.bots.get(given) if given and given != self._admin else None
+
+
+def address_of(request: HTTPConnection) -> str:
+    """Behind a proxy of the operator's own, the address that it added last. A visitor can forge the earlier ones."""
+    peer = request.client.host if request.client else ""
+    with suppress(ValueError):
+        if ip_address(peer).is_private:
+            return ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip() or peer
+    return peer
 
 
 def is_loopback(host: str | None) -> bool:

@@ -12,10 +12,11 @@ BODY_SECONDS = 30
 Model = TypeVar("Model", bound=BaseModel)
 
 
-async def read(request: Request, model: type[Model]) -> Model:
+async def read(request: Request, model: type[Model], empty: bytes = b"") -> Model:
+    """`empty` stands for a body that is left out."""
     try:
         async with asyncio.timeout(BODY_SECONDS):
-            return model.model_validate_json(await request.body())
+            return model.model_validate_json(await request.body() or empty)
     except TimeoutError:
         raise HTTPException(408, f"The request's body took more than {BODY_SECONDS} seconds.") from None
     except ValidationError as error:

@@ -32,8 +32,6 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
     if settings.log == "json":
         log_as_json()
     hide_likely_secrets()
-    if settings.retention_days is not None and not settings.retention_days > 0:
-        raise DimmiError("--retention needs more than 0 days. Leave it out to keep everything.")
     if not Tokens() and not is_loopback(settings.host):
         raise DimmiError(
             f"Callers on {settings.host} need a token. Set {TOKEN_VARIABLE} to a long random secret."
@@ -41,8 +39,16 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
     if settings.workers > 1 and str(settings.database) in (IN_MEMORY, ":memory:", "sqlite:///:memory:"):
         raise DimmiError("Workers cannot share a database in memory. Give --db a file or a URL.")
 
+    def make_service() -> Service:
+        return Service(Runtime(folders, settings.database, preload=PRELOADED), settings)
+
+    if settings.gateway is not None:
+        from dimmi.server.link.core import run_core
+
+        return run_core(make_service, settings)
+
     def make_app() -> FastAPI:
-        return create_app(Service(Runtime(folders, settings.database, preload=PRELOADED), settings))
+        return create_app(make_service())
 
     def announce(address: str) -> None:
         for folder in folders[:PRELOADED]:
@@ -50,4 +56,6 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
         if len(folders) > PRELOADED:
             log.info("%d more bots load at their first message.", len(folders) - PRELOADED)
 
-    listen(make_app, host=settings.host, port=settings.port, workers=settings.workers, announce=announce)
+    return listen(
+        make_app, host=settings.host, port=settings.port, workers=settings.workers, announce=announce
+    )

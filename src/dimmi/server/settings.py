@@ -1,8 +1,11 @@
 """What an operator may set."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from dimmi.errors import DimmiError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,3 +24,26 @@ class Settings:
     channels: str | Path | None = None
     """The file that puts bots on chat platforms and the web."""
     log: Literal["text", "json"] = "text"
+    rasa_origins: tuple[str, ...] = ()
+    """The sites whose pages may call Rasa's REST channel without a token."""
+    gateway: str | None = None
+    """A gateway to dial, in place of opening a port."""
+    language: str | None = None
+    """The one language that these cores take from the gateway."""
+    trust_network: bool = False
+    """Whether the link may go to another machine without TLS."""
+
+    def __post_init__(self) -> None:
+        if self.retention_days is not None and not self.retention_days > 0:
+            raise DimmiError("--retention needs more than 0 days. Leave it out to keep everything.")
+        if self.gateway is not None and (self.channels or self.rasa_origins):
+            raise DimmiError(
+                "A core has no port. Give the channels to `dimmi gateway`, or leave --gateway out."
+            )
+        if self.language and self.gateway is None:
+            raise DimmiError("--language is for a core. Add --gateway, or leave it out.")
+        for origin in self.rasa_origins:
+            if not re.fullmatch(r"\*|https?://[^/*\sA-Z]+", origin):
+                raise DimmiError(
+                    f'--rasa-origin {origin}: write it as https://shop.example, or "*" for anyone.'
+                )

@@ -5,15 +5,16 @@ import json
 from contextlib import aclosing, suppress
 from functools import cache
 from importlib.resources import files
-from ipaddress import ip_address
 
 from fastapi import FastAPI, HTTPException, Request, Response, WebSocket, WebSocketDisconnect
 from fastapi.responses import HTMLResponse
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from dimmi.channels.hub import Hub
 from dimmi.channels.inbox import conversation_of
 from dimmi.channels.web import Frame, Hello, Web
+from dimmi.server.access import address_of
 from dimmi.server.bodies import explained
 from dimmi.server.host import FAILURES, Host, report
 
@@ -50,7 +51,7 @@ def mount(app: FastAPI, host: Host, hub: Hub) -> None:
             web = settings(bot)
             if not web.admits(socket.headers.get("origin"), socket.headers.get("host", "")):
                 raise HTTPException(403, "This site is not among the widget's `origins`.")
-            host.limit("visits", bot, _address(socket), per_minute=web.connections_per_minute)
+            host.limit("visits", bot, address_of(socket), per_minute=web.connections_per_minute)
             async with asyncio.timeout(HELLO_SECONDS):
                 hello = Hello.model_validate_json(await socket.receive_text())
             await _Visit(host, hub, bot, web, socket, hello).run()
@@ -58,7 +59,7 @@ def mount(app: FastAPI, host: Host, hub: Hub) -> None:
             return
         except HTTPException as refused:
             code, why = TOO_FAST if refused.status_code == 429 else BARRED, refused.detail
-        except (ValueError, TimeoutError, KeyError, RecursionError):  # KeyError is Starlette's, for bytes.
+        except (ValueError, TimeoutError, KeyError):  # KeyError is Starlette's, for bytes.
             code, why = MALFORMED, "Send a hello and then messages, each as a JSON object in a text frame."
         except FAILURES as error:
             report(error)
@@ -95,14 +96,14 @@ class _Visit:
     async def _listen(self) -> None:
         allowed = self._web.messages_per_minute
         while True:
-            sent = json.loads(text := await self._socket.receive_text())
+            sent = from_json(text := await self._socket.receive_text())
             if not isinstance(sent, dict):
                 raise ValueError
             self._host.limit("visitor", self._bot, self._visitor, per_minute=allowed)
             if sent == {"type": "ping"}:
                 await self._socket.send_json({"type": "pong"})
                 continue
-            self._host.limit("visitors", self._bot, _address(self._socket), per_minute=10 * allowed)
+            self._host.limit("visitors", self._bot, address_of(self._socket), per_minute=10 * allowed)
             try:
                 frame = Frame.model_validate_json(text)
             except ValidationError as error:
@@ -115,15 +116,6 @@ class _Visit:
                 continue
             echo = frame.model_dump(exclude_defaults=True, exclude={"language", "locale", "time_zone"})
             await self._hub.inbox.receive(self._bot, "web", frame.heard(self._visitor), echo)
-
-
-def _address(socket: WebSocket) -> str:
-    """Behind a proxy of the operator's own, the address that it added last. A visitor can forge the earlier ones."""
-    peer = socket.client.host if socket.client else ""
-    with suppress(ValueError):
-        if ip_address(peer).is_private:
-            return ",".join(socket.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip() or peer
-    return peer
 
 
 @cache

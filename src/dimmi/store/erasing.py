@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dimmi.errors import DimmiError
+from dimmi.store import links
 from dimmi.store.database import connect, reason
 from dimmi.store.pseudonyms import Pseudonyms
 from dimmi.store.tables import actions, conversations, metadata, scheduled, turns
@@ -45,11 +46,23 @@ def forget_in(engine: sa.Engine, pseudonym: str | None, conversation: str | None
                 sa.select(table.c.bot, table.c.conversation).where(table.c[column] == value).distinct()
             )
         }
-    deleted = transact(engine, partial(erase, pairs=pairs, pseudonym=pseudonym))
-    if engine.name == "sqlite":  # The write-ahead log still has the pages as they were.
+
+    def erase_here_and_across_the_link(connection: sa.Connection) -> dict[str, int]:
+        shared, deleted = links.find(connection, pairs), erase(connection, pairs, pseudonym)
+        for each in shared:
+            links.tell_erased(connection, each)
+        return deleted
+
+    deleted = transact(engine, erase_here_and_across_the_link)
+    scrub(engine)
+    return deleted
+
+
+def scrub(engine: sa.Engine) -> None:
+    """SQLite's write-ahead log still has the pages as they were before an erasure."""
+    if engine.name == "sqlite":
         with engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-    return deleted
 
 
 def erase(connection: sa.Connection, pairs: Collection[Pair], pseudonym: str | None = None) -> dict[str, int]:

@@ -145,3 +145,24 @@ clocks = sa.Table(
     sa.Column("until", sa.Double, nullable=False),
     sa.Column("holder", sa.Text),
 )
+
+linked = sa.Table(
+    "linked",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, primary_key=True),
+    sa.Column("user", sa.Text),
+    sa.Column("language", sa.Text, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),
+)
+
+notices = sa.Table(
+    "notices",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("conversation", sa.Text),
+    sa.Column("language", sa.Text, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("content", sa.JSON, nullable=False),
+)

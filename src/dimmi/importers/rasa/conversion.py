@@ -26,6 +26,7 @@ from dimmi.importers.rasa.project import Project, read_project
 from dimmi.importers.rasa.responses import convert_responses
 from dimmi.importers.rasa.scripts import ENTER, script_of
 from dimmi.importers.rasa.stories import Did, Story, read_stories, triggered
+from dimmi.importers.rasa_payloads import OF_EVERY_BOT
 from dimmi.importers.source import Source
 
 HISTORY = 120
@@ -73,6 +74,8 @@ def read(source: Source) -> Reading:
 def build(reading: Reading) -> Draft:
     project, domain, words, draft = reading.project, reading.domain, reading.words, reading.draft
     tree, last_resort = draft.tree, _last_resort(project, domain)
+    for intent in OF_EVERY_BOT:
+        domain.intents.setdefault(intent, {})
     responses = convert_responses(domain, draft)
     responses |= _other_responses(reading, last_resort)
     tree["dialog"] = Dialog(policy_of(reading.stories, domain, draft), domain, words, draft).nodes(
@@ -90,7 +93,7 @@ def build(reading: Reading) -> Draft:
         tree["include"] = ["responses.yml"]
     else:
         tree["responses"] = responses
-    if domain.actions:
+    if domain.actions or domain.roles:  # `/model/parse` reads the roles there too.
         tree["webhooks"] = {"action_server": webhook_of(project, domain, words, draft)}
     if tests := _tests(reading):
         draft.files["tests/stories.yml"] = {"tests": tests}

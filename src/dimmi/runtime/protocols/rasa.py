@@ -11,7 +11,8 @@ from dimmi.dialogue.history import was_filled
 from dimmi.dialogue.state import Offer, Result, Said
 from dimmi.importers.rasa_payloads import read_payload
 from dimmi.runtime.actions import Call
-from dimmi.runtime.protocols.rasa_tracker import Json, Tracker, action_event, active_loop, slot_event
+from dimmi.runtime.protocols.rasa_parse import Json
+from dimmi.runtime.protocols.rasa_tracker import Tracker, action_event, active_loop, slot_event
 from dimmi.turn import Reply
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ def request(call: Call, bot: Bot, webhook: Webhook) -> Json:
         state |= {"active_loop": active_loop(form), "latest_action_name": form}
     return {
         "next_action": call.action,
-        "sender_id": call.message.conversation,
+        "sender_id": state["sender_id"],
         "tracker": state,
         "domain": tracker.domain(),
         "version": RASA_VERSION,

@@ -1,0 +1,1 @@
+"""The interfaces of Rasa and Watson Assistant, so that the clients written for them keep working."""
