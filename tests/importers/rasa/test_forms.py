@@ -171,3 +171,19 @@ def test_stories_branch_on_the_question_and_replay_as_tests(project):
     assert bot.talk("book why") == "why_city, Where"
     assert [bot.send("inform", city="Rome"), bot.send("why")] == ["Pets", "why_pets, Pets"]
     assert [result.passed for result in dimmi.run_tests(bot.folder).results] == [True, True]
+
+
+def test_a_test_story_may_name_the_next_question_before_the_form_has_run(project):
+    def story(name, *steps):
+        return f"- story: {name}\n  steps: [{', '.join(steps)}]\n"
+
+    start, end = (
+        "intent: book, action: trip_form, active_loop: trip_form",
+        "active_loop: null, action: utter_booked",
+    )
+    last = "intent: inform, slot_was_set: [requested_slot: null]"
+    usual = story("usual", start, last, end, "intent: affirm", "action: utter_bye")
+    again = story("again", start.replace("book", "inform"), end, "intent: affirm", "action: utter_more")
+    files = {"data/more.yml": f"stories:\n{usual}{again}", "tests/test_it.yml": f"stories:\n{usual}"}
+    bot = project(f"{RASA_3}actions: [validate_trip_form]{RESPONSES}", RULES, files=files)
+    assert [result.passed for result in dimmi.run_tests(bot.folder).results] == [True]

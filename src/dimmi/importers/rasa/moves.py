@@ -60,4 +60,7 @@ def moves_of(story: Story, domain: Domain) -> list[Move]:
     for (before, move), after in zip(pairwise(moves), moves[2:], strict=False):
         listening = before.asks or (before is moves[0] and not story.is_rule)
         move.is_answer = bool(move.said and listening and before.loop and after.action == before.loop)
+        if move.is_answer and "requested_slot" in move.slots:
+            # The next question, written before the run of the form that chose it.
+            after.slots.setdefault("requested_slot", move.slots.pop("requested_slot"))
     return moves
