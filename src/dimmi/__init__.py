@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dimmi.evaluation import evaluate as evaluate
     from dimmi.importers.importing import Imported as Imported
     from dimmi.importers.importing import import_bot as import_bot
+    from dimmi.logs.layout import Layout as Layout
     from dimmi.nlu.data import Context as Context
     from dimmi.nlu.data import Example as Example
     from dimmi.nlu.data import Understanding as Understanding
@@ -52,6 +53,7 @@ else:
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
         "importers.importing": ["Imported", "import_bot"],
+        "logs.layout": ["Layout"],
         "nlu.data": ["Context", "Example", "Understanding"],
         "nlu.model": ["Model"],
         "runtime.actions": ["Call"],

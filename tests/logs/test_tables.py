@@ -181,3 +181,14 @@ def test_the_store_and_its_export_give_the_same_table(write_bot, write, read, da
     ]
     assert stored.turns.equals(read(write(dimmi.export(database))).turns)
     assert [list(graph.vertices) for graph in stored.log.graphs.values()] == [["all"]]
+
+
+def test_the_commands_take_the_layout(write, write_bot, dimmi_cli):
+    log = write(["ref;who;words;when", "1;Mario;hi;01/02/2027", "1;Eva;Hello;01/02/2027"], "log.csv")
+    columns = [f"--column={pair}" for pair in ("conversation=ref", "role=who", "text=words", "time=when")]
+    options = [*columns, "--role=Mario=user", "--role=Eva=bot", "--dates=day-first"]
+    bot = write_bot("encoder: none\ndisclose: false\ndialog: [{say: Hello}]")
+    assert json.loads(dimmi_cli("replay", bot, log, "--json", *options).stdout)["same"] == {"replies": 1}
+    done = dimmi_cli("analyze", log, "-o", log.with_name("out"), "--encoder=none", "--bot-name=eva", *options)
+    assert "dated 2027-02-01" in done.stderr
+    assert "eva" in (log.with_name("out") / "bots.csv").read_text(encoding="utf-8")

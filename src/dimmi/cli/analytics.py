@@ -6,12 +6,15 @@ from typing import Annotated
 
 import typer
 
+from dimmi.cli.log_options import BotName, Columns, Dates, Roles, layout_of
+
 app = typer.Typer()
 
 VECTORS = "Bot vectors"
 Logs = Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")]
 Bots = Annotated[
-    Path | None, typer.Option(help="Graphs that the logs lack: a bot, a folder of bots, or flow charts.")
+    Path | None,
+    typer.Option(help="Graphs that the logs lack: a bot, an export, flow charts, or a folder of them."),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers read the log.")
@@ -58,6 +61,10 @@ def analyze(
     paper: Paper = False,
     save_model: SaveModel = None,
     model: Model = None,
+    columns: Columns = None,
+    roles: Roles = None,
+    dates: Dates = None,
+    bot_name: BotName = None,
 ) -> None:
     """Find the conversations that went wrong, what to fix and the bots that are alike, and write a report."""
     from dimmi import analytics
@@ -68,6 +75,7 @@ def analyze(
         output,
         bots=bots,
         labels=labels,
+        layout=layout_of(columns, roles, dates, bot_name),
         encoder=encoder,
         masked=mask,
         vectors=analytics.Bot2Vec(basis or (), paper, save_model, model),
@@ -85,12 +93,17 @@ def bot2vec(
     paper: Paper = False,
     save_model: SaveModel = None,
     model: Model = None,
+    columns: Columns = None,
+    roles: Roles = None,
+    dates: Dates = None,
+    bot_name: BotName = None,
 ) -> None:
     """Print each bot's vector, cluster and nearest bots as JSON Lines, with no report."""
     from dimmi import analytics
 
     vectors = analytics.Bot2Vec(basis or (), paper, save_model, model)
-    for space in analytics.embed_bots(logs, bots=bots, vectors=vectors, scheduler=scheduler):
+    layout = layout_of(columns, roles, dates, bot_name)
+    for space in analytics.embed_bots(logs, bots=bots, layout=layout, vectors=vectors, scheduler=scheduler):
         for bot, cluster, vector in zip(space.bots, space.clusters, space.vectors.tolist(), strict=True):
             if bot in (space.placed or [bot]):
                 nearest = {near.bot: round(near.similarity, 4) for near in space.neighbours(bot)}

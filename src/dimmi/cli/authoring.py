@@ -10,6 +10,7 @@ import typer
 
 import dimmi
 from dimmi.cli.bots import BotArgument
+from dimmi.cli.log_options import Columns, Dates, Roles, layout_of
 from dimmi.cli.output import json_line, printable
 
 app = typer.Typer()
@@ -91,9 +92,7 @@ def graph(
 @app.command()
 def replay(
     bot: BotArgument,
-    logs: Annotated[
-        list[str], typer.Argument(help="Logs of dimmi, Watson or Rasa: files, folders or a database.")
-    ],
+    logs: Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")],
     nlu: Annotated[
         Literal["own", "logged"],
         typer.Option(help="Whether intents and entities are the bot's or the log's."),
@@ -103,11 +102,14 @@ def replay(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if anything changes.")] = False,
     live: LiveOption = False,
     as_json: JsonOption = False,
+    columns: Columns = None,
+    roles: Roles = None,
+    dates: Dates = None,
 ) -> None:
     """Run logged conversations through a bot and show what changes."""
     from dimmi.cli.authoring_reports import print_replay
 
-    result = dimmi.replay(bot, logs, nlu=nlu, of=of, live=live)
+    result = dimmi.replay(bot, logs, nlu=nlu, of=of, live=live, layout=layout_of(columns, roles, dates))
     if as_json:
         print(json_line(result.to_json()))
     else:

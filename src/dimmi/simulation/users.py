@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 MAX_ANSWERS = 8
 """Questions that a user answers for one request."""
+LEAVING = 0.04
 EGREGIOUS = 2
 """Failures after which a user who leaves unserved should have had a person's help."""
 
@@ -30,6 +31,8 @@ class Visit:
     trouble: Trouble | None = None
     failures: int = 0
     gave_up: bool = False
+    left: bool = False
+    """Whether the user went away at a question."""
     last: Finished | None = None
 
     @property
@@ -61,8 +64,10 @@ class Crowd:
         count = chance.choice((1, 1, 1, 2, 2, 3))
         troubled = chance.randrange(count) if visit.trouble else None
         for number in range(count):
-            if not visit.gave_up:
+            if not (visit.gave_up or visit.left):
                 yield from self._request(visit, visit.trouble if number == troubled else None)
+        if visit.left:
+            return
         if visit.gave_up:
             # Many leave without a word, and a few who were served grumble all the same.
             for phrases in (self.wishes.phrases.complaints, self.wishes.phrases.person):
@@ -117,7 +122,10 @@ class Crowd:
     def _answers(self, visit: Visit) -> Talk:
         missed = 0
         for _ in range(MAX_ANSWERS):
-            if not (said := self._answer(visit, self.chance)) or self.chance.random() < 0.04:
+            if not (said := self._answer(visit, self.chance)):
+                return
+            if self.chance.random() < LEAVING:
+                visit.left = True
                 return
             missed = 0 if (yield from self._served(visit, said)) else missed + 1
             if missed >= visit.patience or (missed and visit.last and visit.last.outcome == "error"):
