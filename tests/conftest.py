@@ -62,7 +62,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch and run nothing."""
+    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch nothing and run only its own script."""
     from playwright.sync_api import sync_playwright
 
     def open_file(path):
@@ -74,7 +74,7 @@ def open_page(chromium):
         page.on("console", lambda message: messages.append(message.text))
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert page.locator("script, img").count() == 0
+        assert page.locator("main script, img").count() == 0
         assert (requests, messages) == ([path.as_uri()], [])
         return page
 

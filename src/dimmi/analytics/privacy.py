@@ -2,12 +2,10 @@
 
 import hashlib
 import re
-from dataclasses import replace
 
 import polars as pl
 
 from dimmi.analytics.shards import opens
-from dimmi.logs.conversation import Conversation
 
 # The look-behind keeps a long word from being scanned again from each of its letters.
 EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
@@ -53,33 +51,6 @@ def _stand_in(name: str, text: str, time: float | None) -> str:
     # With the first turn in the hash, trying every phone number does not undo it.
     secret = ascii((name, text, time and round(time, 3)))
     return name if masked == name else f"{masked}-{hashlib.sha256(secret.encode()).hexdigest()[:12]}"
-
-
-def public_id(conversation: Conversation) -> str:
-    return _stand_in(conversation.id, conversation.turns[0].text, conversation.turns[0].time)
-
-
-def masked(conversation: Conversation) -> Conversation:
-    """The conversation as it may be shown. Slots and buttons, which repeat its text, are dropped."""
-    name = public_id(conversation)
-    turns = tuple(
-        replace(
-            turn,
-            conversation=name,
-            text=mask(turn.text),
-            replies=tuple(replace(reply, text=mask(reply.text), buttons=()) for reply in turn.replies),
-            slots=(),
-            user=None,
-        )
-        for turn in conversation.turns
-    )
-    return replace(conversation, turns=turns)
-
-
-def as_cell(text: str) -> str:
-    """Text that a spreadsheet will show rather than run."""
-    # One that is set to semicolons or tabs starts a new cell there, whatever the quotes say.
-    return re.sub(r'(^|;)(?=[ "]*[=+@-])', r"\1'", " ".join(text.split()))
 
 
 def as_cells(texts: pl.Expr) -> pl.Expr:

@@ -66,7 +66,9 @@ def advise(
     needs = {bot: math.sqrt(count) for bot, count in sentences["bot"].value_counts().rows()}
     share = (SENTENCES + PER_ROOT * math.sqrt(len(whole.conversations))) / (sum(needs.values()) or 1)
     bots = tuple(
-        _advise_bot(bot, own, graphs, reader, min(max(round(share * needs.get(bot, 0)), PER_BOT[0]), PER_BOT[1]))
+        _advise_bot(
+            bot, own, graphs, reader, min(max(round(share * needs.get(bot, 0)), PER_BOT[0]), PER_BOT[1])
+        )
         for bot, own in _by_bot(whole)
     )
     summary = summarise(whole.conversations) if len(bots) > 1 else bots[0].summary

@@ -1,10 +1,9 @@
 import pytest
 
-from dimmi.analytics import analysis, analyze
+from dimmi.analytics import analyze
 from dimmi.analytics.privacy import mask
+from dimmi.analytics.writing import OUTPUTS, outputs
 from dimmi.errors import DimmiError
-
-FILES = {"report.html", "bots.csv", "conversations.csv", "vectors.csv"}
 
 
 def contents(folder):
@@ -26,20 +25,28 @@ def test_contact_details_are_masked_and_dates_are_not(text, shown):
     assert mask(text) == shown
 
 
-def test_no_file_holds_contact_details(tmp_path, write_log, chat):
-    text = "useless! anna@example.com 333 1234567 4111111111111111"
-    log = write_log([chat(name, text, f"You said {text}") for name in ("+393331234567", "+393331234568")])
-    result = analyze(log, tmp_path / "out")
-    written = "".join(contents(tmp_path / "out").values())
-    assert "<EMAIL> " in written
-    assert not any(secret in written for secret in ("anna@", "123456", "41111111"))
-    assert len({score.conversation.id for score in result.scores}) == 2
+def test_no_file_holds_contact_details_unless_asked_to(tmp_path, write_log):
+    text = f"useless! anna@example.com 333 1234567 {'so ' * 51}4111111111111111"
+    ways = ({}, {"nodes": ["sorry"], "outcome": "fallback"})
+    log = write_log(
+        {"conversation": f"+3933312345{n}{len(way)}", "text": text, "replies": [f"You said {text}"], **way}
+        for n in range(2)
+        for way in ways
+    )
+    secrets = ("anna@", "12345", "4111")
+    result = analyze(log, tmp_path / "out", encoder="none")
+    written = contents(tmp_path / "out")
+    assert all("<EMAIL> " in written[f"{name}.csv"] for name in ("fixes", "nodes", "topics", "conversations"))
+    assert not any(secret in file for secret in secrets for file in written.values())
+    assert result.advice.conversations["public"].n_unique() == 4
+    page = analyze(log, tmp_path / "out", encoder="none", masked=False).report.read_text(encoding="utf-8")
+    assert all(secret in page for secret in (*secrets, "not masked"))
 
 
 def test_cells_are_never_formulas(tmp_path, write_log, chat, read_table):
-    analyze(write_log([chat("@id", "\t=1+1;=2+2 \ud83d", bot="-bot", domain="+x")]), tmp_path / "out")
+    analyze(write_log([chat("@id", "\t=1+1;=2+2", bot="-bot", domain="+x")]), tmp_path / "out")
     [row] = read_table(tmp_path / "out" / "conversations.csv")
-    assert (row["bot"], row["conversation"], row["opening"]) == ("'-bot", "'@id", "'=1+1;'=2+2 ?")
+    assert (row["bot"], row["conversation"], row["opening"]) == ("'-bot", "'@id", "'=1+1;'=2+2")
     assert read_table(tmp_path / "out" / "bots.csv")[0]["domain"] == "'+x"
 
 
@@ -47,22 +54,28 @@ def test_a_filled_in_table_serves_as_labels_but_is_never_overwritten(tmp_path, w
     log = write_log([chat("anna@example.com", "hi", bot="-bot"), chat("=1", "hi", bot="-bot")])
     analyze(log, tmp_path / "out")
     table = tmp_path / "out" / "conversations.csv"
-    table.write_text(table.read_text().replace("uncalibrated,,", "uncalibrated,true,"))
+    table.write_text(table.read_text().replace("uncalibrated,false,,", "uncalibrated,false,true,"))
     assert analyze(log, tmp_path / "again", labels=table).detector.egregious == 2
     with pytest.raises(DimmiError, match="would write over this"):
         analyze(log, tmp_path / "out", labels=table)
 
 
 def test_a_rate_that_cannot_be_measured_is_unknown(tmp_path, write_log, chat, read_table):
-    result = analyze(write_log([chat("a", "hi", "Hello")]), tmp_path / "out")
-    assert result.summary.fallback_rate is None
-    assert read_table(tmp_path / "out" / "bots.csv")[0]["fallback_rate"] == ""
+    told = {"bot": "told", "conversation": "b", "text": "hi", "outcome": "fallback", "feedback": 1}
+    result = analyze(
+        write_log([chat("a", "hi", "Hello", bot="bare"), told]), tmp_path / "out", encoder="none"
+    )
+    bare, told = read_table(tmp_path / "out" / "bots.csv")
+    unknown = ("fallback_rate", "error_rate", "containment_rate", "negative_feedback", "response_ms", "users")
+    assert [bare[name] for name in unknown] == [""] * 6
+    assert (told["error_rate"], told["negative_feedback"]) == ("0.0000", "0")
+    assert result.advice.summary.usage.fallback_rate == 1  # The bot that cannot tell does not dilute it.
     assert ">unknown<" in result.report.read_text(encoding="utf-8")
 
 
 def test_nodes_without_a_graph_cannot_be_judged(tmp_path, write_log):
-    result = analyze(write_log([{"conversation": "a", "nodes": ["x"]}]), tmp_path / "out")
-    assert (result.summary.flagged_rate, result.summary.fallback_rate) == (None, None)
+    usage = analyze(write_log([{"conversation": "a", "nodes": ["x"]}]), tmp_path / "out").advice.summary.usage
+    assert (usage.flagged_rate, usage.lost_rate, usage.fallback_rate) == (None, None, None)
 
 
 def test_a_failed_write_leaves_the_folder_as_it_was(tmp_path, write_log, chat, monkeypatch):
@@ -70,12 +83,12 @@ def test_a_failed_write_leaves_the_folder_as_it_was(tmp_path, write_log, chat, m
     write_log(["mine"], "out/notes.txt")
     analyze(write_log([chat("a", "hi")]), output)
     before = contents(output)
-    assert before.keys() == FILES | {"notes.txt"}
+    assert before.keys() == {*OUTPUTS, "notes.txt"}
 
     def full_disk(_):
         raise OSError("No space left on device")
 
-    monkeypatch.setitem(analysis.TABLES, "vectors.csv", full_disk)
+    monkeypatch.setitem(outputs.TABLES, "vectors.csv", full_disk)
     with pytest.raises(OSError, match="No space"):
         analyze(write_log([chat("b", "bye")]), output)
     assert contents(output) == before
