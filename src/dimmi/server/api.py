@@ -13,6 +13,11 @@ from dimmi.server.service import POLL_SECONDS, Service
 from dimmi.server.shapes import MAX_NUMBER, Answered, Feedback, Hosted, Scheduled
 
 After = Annotated[int, Query(ge=0, le=MAX_NUMBER, description="The last turn that the caller has.")]
+KINDS = [
+    {"required": [kind], "properties": {kind: {"not": {"type": "null"}}}}
+    for kind in ("text", "button", "location")
+]
+"""What a validator of `Message` demands, as JSON Schema."""
 
 
 def json(content: object) -> Response:
@@ -22,7 +27,9 @@ def json(content: object) -> Response:
 def install(app: FastAPI, service: Service) -> None:
     runtime = service.runtime
 
-    @app.post("/api/bots/{bot}/messages", response_model=Answered, openapi_extra=documented(Message))
+    @app.post(
+        "/api/bots/{bot}/messages", response_model=Answered, openapi_extra=documented(Message, oneOf=KINDS)
+    )
     async def send_message(bot: str, request: Request) -> Response:
         """Answer a message. The turn is stored before the answer leaves."""
         trusted = service.admit(request, bot)

@@ -28,9 +28,9 @@ def explained(errors: Iterable[Mapping[str, Any]]) -> str:
     return "; ".join(reasons[:5]).replace("Value error, ", "")
 
 
-def documented(model: type[BaseModel]) -> dict[str, Any]:
+def documented(model: type[BaseModel], **more: Any) -> dict[str, Any]:
     """The `openapi_extra` of a route that reads this model."""
-    schema = model.model_json_schema()
+    schema = model.model_json_schema() | more
     parts = schema.pop("$defs", {})
 
     def inlined(part: Any) -> Any:
