@@ -155,3 +155,13 @@ def test_an_action_that_raises_fails_only_its_turn(send):
     send("book a table")
     assert send("raise an error").outcome == "error"
     assert said(send("4")) == "Where?"
+
+
+def test_a_reminder_is_sent_unless_it_is_cancelled(send, runtime):
+    send("remind me of my tea")
+    send("hello", 10)
+    assert runtime.send_due(NOON + 59) == []
+    assert list(map(said, runtime.send_due(NOON + 61))) == ["Your tea is ready."]
+    send("remind me of my tea", 100)
+    send("drop the reminder", 110)
+    assert runtime.send_due(NOON + 200) == []

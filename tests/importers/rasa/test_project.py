@@ -238,3 +238,13 @@ def test_a_zipped_repository_with_the_project_in_a_subfolder(data, tmp_path, dim
         67,
         [],
     )
+
+
+def test_examples_alone_make_a_bot_that_says_what_it_understood(bring):
+    bot = bring(
+        {"nlu.yml": "nlu:\n- {intent: greet, examples: [hi]}\n- {intent: faq/pay, examples: [how to pay]}"}
+    )
+    assert "no rules or stories" in bot.report.notices[0].what
+    assert dimmi.check(bot.folder).count("error") == 0
+    (bot.folder / "a.yml").write_text("tests: [{turns: [{intent: faq/pay, bot: Understood faq/pay.}]}]")
+    assert dimmi.run_tests(bot.folder, [bot.folder / "a.yml"]).failed == ()

@@ -1,7 +1,17 @@
 """Actions as a Rasa user writes them. They run in rasa-sdk's own environment, and know nothing of dimmi."""
 
+from datetime import UTC, datetime
+
 from rasa_sdk import Action, FormValidationAction, ValidationAction
-from rasa_sdk.events import ActionExecuted, FollowupAction, SessionStarted, SlotSet, UserUttered
+from rasa_sdk.events import (
+    ActionExecuted,
+    FollowupAction,
+    ReminderCancelled,
+    ReminderScheduled,
+    SessionStarted,
+    SlotSet,
+    UserUttered,
+)
 
 
 class Report(Action):
@@ -63,6 +73,17 @@ class LeadOn(Action):
         if "lead" in tracker.latest_message["text"]:
             return [SlotSet("guests", 2), FollowupAction("table_form")]
         return [ActionExecuted("action_listen"), UserUttered("/greet", {"intent": {"name": "greet"}})]
+
+
+class Remind(Action):
+    def name(self):
+        return "action_remind"
+
+    def run(self, dispatcher, tracker, domain):
+        if "drop" in tracker.latest_message["text"]:
+            return [ReminderCancelled("tea")]
+        due = datetime.fromtimestamp(tracker.events[-1]["timestamp"] + 60, UTC)
+        return [ReminderScheduled("EXTERNAL_tea", due, name="tea", kill_on_user_message=False)]
 
 
 class Broken(Action):

@@ -23,6 +23,7 @@ responses:
   utter_booked: [{text: "Booked: {guests}, {seat}, {organiser}."}]
   utter_hello: [{text: "Hello, visit {visits}."}]
   utter_available: [{text: We have it.}]
+  utter_tea: [{text: Your tea is ready.}]
   utter_sold_out: [{text: Sold out.}]
   utter_faq/hours: [{text: We open at nine.}]
   utter_faq/parking: [{text: Park behind the house.}]
@@ -32,6 +33,7 @@ actions:
   - action_check_stock
   - action_hear_shouting
   - action_lead_on
+  - action_remind
   - action_report
   - action_session_start
   - action_validate_slot_mappings

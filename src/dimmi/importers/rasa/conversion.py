@@ -28,6 +28,7 @@ from dimmi.importers.rasa.scripts import ENTER, script_of
 from dimmi.importers.rasa.stories import Did, Story, read_stories, triggered
 from dimmi.importers.rasa_payloads import OF_EVERY_BOT
 from dimmi.importers.source import Source
+from dimmi.importers.starter import add_dialog
 
 HISTORY = 120
 """Events to keep: about twenty turns, with their replies and slots."""
@@ -95,6 +96,9 @@ def build(reading: Reading) -> Draft:
         tree["responses"] = responses
     if domain.actions or domain.roles:  # `/model/parse` reads the roles there too.
         tree["webhooks"] = {"action_server": webhook_of(project, domain, words, draft)}
+    if not (reading.stories or domain.responses or domain.actions):
+        add_dialog(draft)
+        draft.notice("dialog", "There are no rules or stories, so each node says what was understood.")
     if tests := _tests(reading):
         draft.files["tests/stories.yml"] = {"tests": tests}
     _report_config(project, draft)

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.schema import Webhook
 from dimmi.dialogue.history import was_filled
-from dimmi.dialogue.state import Offer, Result, Said
+from dimmi.dialogue.state import Later, Offer, Result, Said
 from dimmi.importers.rasa_payloads import read_payload
 from dimmi.runtime.actions import Call
 from dimmi.runtime.protocols.rasa_parse import Json
@@ -140,6 +141,10 @@ def _applied(made: Result, event: Json, call: Call, bot: Bot, webhook: Webhook) 
             return replace(made, aside=True, jump="")
         case "pause":
             return replace(made, handoff=True, jump="")
+        case "reminder":
+            return replace(made, later=(*made.later, _reminder(event, call)))
+        case "cancel_reminder" if event.get("name"):
+            return replace(made, later=(*made.later, Later(name=event["name"])))
         case "user" if node := _node_for(event, bot):
             return replace(made, jump=node)
         case kind if kind not in _WITHOUT_EFFECT:
@@ -147,6 +152,17 @@ def _applied(made: Result, event: Json, call: Call, bot: Bot, webhook: Webhook) 
                 'The action "%s" returned a "%s" event, which dimmi does not apply.', call.action, kind
             )
     return made
+
+
+def _reminder(event: Json, call: Call) -> Later:
+    if event.get("entities"):
+        log.warning('The action "%s" gave its reminder entities, which dimmi does not pass on.', call.action)
+    return Later(
+        at=datetime.fromisoformat(event["date_time"]).astimezone(),  # As in Rasa, no zone means the server's.
+        intent=event["intent"],
+        name=event.get("name"),
+        if_silent=event.get("kill_on_user_msg", True),
+    )
 
 
 def _node_for(event: Json, bot: Bot) -> str | None:

@@ -7,6 +7,7 @@ nlu:
   - {intent: stock, examples: [is the cake in stock, do you have any cake left]}
   - {intent: crash, examples: [break something, raise an error]}
   - {intent: lead, examples: [lead me on, speak for me]}
+  - {intent: remind, examples: [remind me of my tea, drop the reminder]}
   - {intent: faq/hours, examples: [when do you open, what are your opening hours]}
   - {intent: faq/parking, examples: [where can I park, is there a car park]}
   - intent: travel
@@ -18,6 +19,8 @@ rules:
   - {rule: greet, steps: [{intent: greet}, {action: utter_hello}]}
   - {rule: crash, steps: [{intent: crash}, {action: action_broken}]}
   - {rule: lead, steps: [{intent: lead}, {action: action_lead_on}]}
+  - {rule: remind, steps: [{intent: remind}, {action: action_remind}]}
+  - {rule: tea, steps: [{intent: EXTERNAL_tea}, {action: utter_tea}]}
   - rule: report
     steps: [{or: [{intent: pay}, {intent: faq}, {intent: travel}, {intent: coupon}]}, {action: action_report}]
   - {rule: start, steps: [{intent: book}, {action: table_form}, {active_loop: table_form}]}
