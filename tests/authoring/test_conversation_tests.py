@@ -126,3 +126,9 @@ def test_a_watson_table_runs_as_it_is(shop, tmp_path):
 def test_rasa_test_stories_run_as_imported(data, tmp_path):
     dimmi.import_bot(data / "bots/rasa/example-formbot", tmp_path / "bot")
     assert [result.passed for result in dimmi.run_tests(tmp_path / "bot").results] == [True] * 3
+
+
+def test_a_result_for_an_unknown_action_fails_its_test(shop):
+    tests = "tests: [{turns: [{intent: hours, results: {bkae: fail}}]}]"
+    [result] = dimmi.run_tests(with_tests(shop(), tests)).results
+    assert 'Did you mean "bake"?' in "".join(result.explanation())

@@ -156,3 +156,13 @@ def test_real_foreign_logs_are_read_whole(data):
         ("greet", "utter_greet"),
         ("mood_great", "utter_happy"),
     ]
+
+
+def test_a_scheduled_message_is_not_replayed_as_the_users(write_bot, tmp_path):
+    code = "import dimmi\ndef nudge(call):\n    return dimmi.Result(later=dimmi.Later(seconds=5, replies='Hello?'))"
+    folder = write_bot("dialog: [{do: nudge, say: Ready, then: [{say: Go}]}]", {"actions.py": code})
+    with dimmi.Runtime(folder, tmp_path / "log.db") as runtime:
+        runtime.send("bot", dimmi.Message(conversation="1", text="hi"), at=1000)
+        assert len(runtime.send_due(1010)) == 1
+        runtime.send("bot", dimmi.Message(conversation="1", text="yes"), at=1020)
+    assert dimmi.replay(folder, tmp_path / "log.db").changes == ()

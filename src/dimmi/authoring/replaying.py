@@ -105,6 +105,9 @@ class _Player:
         rehearsal, state, strayed, number = self.rehearsal, State(), None, 0
         self.conversations, self.turns = self.conversations + 1, self.turns + len(conversation.turns)
         for turn in conversation.turns:
+            if turn.scheduled and not turn.intent:  # It left the conversation where it stood.
+                number, self.turns = turn.number, self.turns - 1
+                continue
             causes = []
             if strayed and turn.variables is None:
                 causes.append(f"turn {strayed} of this conversation went another way")

@@ -198,5 +198,9 @@ def _slips(bot: Bot, step: Step, state: State) -> Iterator[Difference]:
     if step.intent and not is_intent(bot, step.intent):
         remedy = suggest(step.intent, bot.file.intents)
         yield Difference("given intent", (step.intent,), (f"No such intent. {remedy}",))
+    served = (name for key, webhook in bot.file.webhooks.items() for name in (key, *webhook.actions))
+    known = {*bot.actions, *served} if step.results else set()
+    for action in step.results.keys() - known:
+        yield Difference("given result", (action,), (f"No such action. {suggest(action, known)}",))
     if step.button is not None and not any(step.button in (o.label, o.value) for o in state.offers):
         yield Difference("button on offer", (step.button,), tuple(offer.label for offer in state.offers))
