@@ -29,7 +29,8 @@ ENGLISH_WORDS = cues.Cue(
     "the|you|your|is|are|to|my|what|and|of|for|that|it|with|have|yes|hello|hi|please|thanks"
 )
 ENGLISH_SHARE = 0.6
-"""Of the texts of four words or more, English logs have one of those words in about nine tenths."""
+"""A bot speaks English if this share of its longer turns has one of those words."""
+FOREIGN_SHARE = 0.05
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,11 +47,11 @@ class Texts:
 
 
 def choose_encoder(turns: pl.DataFrame) -> str:
-    """The English encoder, unless the sentences of some bot are mostly in another language."""
+    """The English encoder, unless more than a few of the sentences are those of bots in another language."""
     text = pl.concat_str("text", "reply", separator=" ").str.head(MAX_CHARACTERS).str.to_lowercase()
     sentences = turns.select("bot", text).filter(pl.col("text").str.count_matches(WORD) > 7)
-    shares = sentences.group_by("bot").agg(ENGLISH_WORDS.found(pl.col("text")).mean())["text"]
-    return MULTILINGUAL if (shares < ENGLISH_SHARE).any() else ENGLISH
+    foreign = sentences.filter(ENGLISH_WORDS.found(pl.col("text")).mean().over("bot") < ENGLISH_SHARE)
+    return MULTILINGUAL if len(foreign) > FOREIGN_SHARE * len(sentences) else ENGLISH
 
 
 def read_texts(texts: pl.Series, encoder: str) -> Texts:

@@ -30,7 +30,11 @@ MOST_LABELS = 10_000
 PROFILED = 20_000
 """The conversations, of all bots together, that the bots' usual signals are taken from."""
 CLOSE_TURNS = 5_000
-"""How many turns the encoder reads to train, and how many more to score, whatever the size of the log."""
+"""How many turns the encoder reads to score, whatever the size of the log."""
+CLOSE_TRAINING_TURNS = 10_000
+"""It reads the labelled turns as well if they are no more than this."""
+DOUBT = 0.1
+"""Where the encoder cannot read all, it reads only conversations that score this near the threshold."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +72,7 @@ def fit_detector(shards: Shards, labels: Path | None = None, encoder: str | None
     labelled = pl.concat(keys for keys, _ in censuses)
     detector = Detector(
         encoder,
-        profile_bots(examine(sample, encoder).conversations),
+        profile_bots(sample, encoder),
         given,
         close_share=0 if encoder == NONE else CLOSE_TURNS / sum(turns for _, turns in censuses),
         labelled=len(labelled),
@@ -107,9 +111,10 @@ def score(turns: pl.DataFrame, detector: Detector) -> pl.DataFrame:
 def _read_twice(turns: pl.DataFrame, detector: Detector, allowance: int) -> list[pl.DataFrame]:
     """All with cheap vectors, then with the encoder those that it is likeliest to move across the threshold."""
     first = _judge(examine(turns, detector.encoder), detector)
-    sizes = turns.group_by(KEY).len()
-    by_doubt = first.join(sizes, on=KEY).sort((pl.col("score") - detector.threshold).abs(), *KEY)
-    doubtful = by_doubt.filter(pl.col("len") <= allowance).filter(pl.col("len").cum_sum() <= allowance)
+    distance = (pl.col("score") - detector.threshold).abs()
+    near = first if len(turns) <= allowance else first.filter(distance < DOUBT)
+    sized = near.join(turns.group_by(KEY).len(), on=KEY).filter(pl.col("len") <= allowance)
+    doubtful = sized.sort(distance, *KEY).filter(pl.col("len").cum_sum() <= allowance)
     if doubtful.is_empty():
         return [first]
     again = turns.join(doubtful, on=KEY, how="semi", maintain_order="left")
@@ -120,7 +125,7 @@ def _train(detector: Detector, turns: pl.DataFrame) -> Detector:
     from sklearn.metrics import roc_auc_score  # Loading it takes longer than a small analysis.
 
     models = {}
-    for close in (False, True) if detector.close_share and len(turns) <= CLOSE_TURNS else (False,):
+    for close in (False, True) if detector.close_share and len(turns) <= CLOSE_TRAINING_TURNS else (False,):
         examined = examine(turns, detector.encoder, close=close)
         features = features_of(examined, detector.profile)
         labels = examined.conversations["egregious"].to_numpy()

@@ -50,7 +50,6 @@ FALLBACK = Cue(
     r"non (?:ti |l)?ho (?:ben )?(?:capito|compreso)|non (?:ti )?capisco|non sono sicur[oa] di aver capito",
     r"non (?:posso|so|riesco ad?) (?:come )?(?:aiutar|risponder|capir)\w+|riformula\w*",
 )
-sounds_like_fallback = FALLBACK
 REFUSAL = Cue(
     r"i (?:cant|can ?not|am unable to|am not able to) (?:help|assist|provide|answer|do that|access|share)",
     r"im (?:unable|not able) to (?:help|assist|provide|answer|do that|access|share)|as an ai",
@@ -119,10 +118,6 @@ FAREWELL = Cue(
 
 def pleased(plain_texts: pl.Expr) -> pl.Expr:
     return _THANKS.found(plain_texts) & ~_NO_THANKS.found(plain_texts)
-
-
-def sounds_pleased(text: str) -> bool:
-    return _THANKS(text) and not _NO_THANKS(text)
 
 
 FILLER = frozenset(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.errors import DimmiError
-from dimmi.logs.cues import sounds_like_fallback
+from dimmi.logs.cues import FALLBACK
 from dimmi.pages import some
 from dimmi.records import Record, file_format, parse, read_objects
 from dimmi.turn import Turn
@@ -124,6 +124,6 @@ def _graph(chart: Chart) -> Graph:
             children = [name for name in following if name not in places]
             places |= {name: (*places[node], number) for number, name in enumerate(children, 1)}
             pending += children
-            sink = not following and sounds_like_fallback(chart.replies.get(node, ""))
+            sink = not following and FALLBACK(chart.replies.get(node, ""))
             vertices.append(Vertex(node, places[node], sink=sink, jump=jump))
     return Graph(vertices)

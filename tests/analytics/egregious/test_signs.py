@@ -45,6 +45,8 @@ def test_the_logs_language_chooses_the_encoder(table, talk):
     [
         ("who wrote it?", "He wrote the the last book.", "GARBLED"),
         ("my balance", "Your balance is {{ amount }}.", "GARBLED"),
+        ("how many?", "4", None),
+        ("my balance", "Write `{{ balance }}` in the template.", None),
         ("what do you mean?", "Shall I go on?", "CONFUSION"),
         ("in che senso?", "Vado avanti?", "CONFUSION"),
         ("that's not what I asked", "Shall I go on?", "CORRECTION"),
@@ -63,6 +65,10 @@ def test_each_sign_is_found_at_its_turn(reasons, text, reply, trouble):
 
 def test_a_smooth_conversation_has_no_reasons(reasons):
     assert not reasons("a table for one person", "Tonight?", "yes", "Inside?", "yes", "Booked.")
+
+
+def test_a_loop_gives_only_its_first_reasons(reasons):
+    assert reasons(*["hi", "Hello"] * 300) == [*((turn, "REPEAT") for turn in range(2, 52)), (300, "LEFT")]
 
 
 def test_the_logs_own_outcome_outranks_the_wording(reasons):

@@ -52,5 +52,5 @@ def fit_egr(features: Any, labels: Any) -> Any:
 
     The classes are balanced, or it would hardly ever flag the rare one.
     """
-    svm = LinearSVC(loss="hinge", class_weight="balanced", max_iter=20_000, random_state=0)
+    svm = LinearSVC(class_weight="balanced", dual=False)
     return make_pipeline(MinMaxScaler(clip=True), svm).fit(features, labels)

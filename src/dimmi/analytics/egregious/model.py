@@ -16,7 +16,7 @@ SPREAD = {"signals": 0.7, "profile": 0.4, "meaning": 0.7, "ending": 0.4, "terms"
 STANDARDISED = ("signals", "profile")
 LIMIT = 3
 """In standard deviations. A rare sign lies dozens of them out, and would decide a score alone."""
-TRUST = 0.5
+TRUST = 0.25
 """The weight of the log-odds without labels, before any label is seen."""
 
 

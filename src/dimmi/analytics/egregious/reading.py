@@ -15,8 +15,11 @@ from dimmi.nlu.arrays import Floats
 
 MEMORY = 3
 """How many turns back a repetition is looked for."""
-LEFTOVERS = r"\{\{|\}\}|<\?|\$[a-z_]{3,}|\[object |\bundefined\b|\bnull\b|^\W*\w?\W*$"
-"""What a broken template leaves in a reply."""
+LEFTOVERS = (
+    r"\{\{|\}\}|<\?|\$[a-z_]{3,}|\[object |(?:is|hi|hello|ciao),? (?:undefined|null)[.,!]"
+    r"|^[.,:;\s]*[a-z.,:;]\s*$"
+)
+"""What a broken template leaves in a reply. A reply that quotes code may hold any of it."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -116,7 +119,7 @@ def _of_bots(texts: pl.DataFrame) -> pl.DataFrame:
         bot_question=plain.str.contains("?", literal=True),
         bot_text=plain.hash(),
         stutters=pl.col("stutters"),
-        leftovers=plain.str.contains(LEFTOVERS.replace(r"\b", r"(?-u:\b)")) & (plain != ""),
+        leftovers=plain.str.contains(LEFTOVERS) & ~pl.col("raw").str.contains("`", literal=True),
         not_trained=cues.FALLBACK.found(plain),
         refusal=cues.REFUSAL.found(plain),
         apology=cues.APOLOGY.found(plain),

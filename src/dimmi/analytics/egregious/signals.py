@@ -7,8 +7,10 @@ import polars as pl
 from dimmi.analytics.egregious.reading import Reading, read_turns
 from dimmi.analytics.egregious.signs import VISIBLE, ended_well, find_signs, harm
 from dimmi.analytics.egregious.tones import TONES
-from dimmi.analytics.shards import KEY
+from dimmi.analytics.shards import KEY, opens
 from dimmi.nlu.encoder import NONE
+
+BATCH_TURNS = 50_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +29,7 @@ def _signals() -> dict[str, pl.Expr]:
     return {
         "harm": harm(),
         "ended_well": ended_well(),
+        "drift": c("drift").mean(),
         "turns": pl.len().log(),
         **{name: c(name).mean().sqrt() for name in (*shares, *(trouble.name for trouble in VISIBLE))},
         "farewell": c("farewell").last(),
@@ -64,7 +67,11 @@ def examine(turns: pl.DataFrame, encoder: str, *, close: bool = False) -> Examin
     return Examined(reading, signs, conversations)
 
 
-def profile_bots(conversations: pl.DataFrame) -> pl.DataFrame:
+def profile_bots(turns: pl.DataFrame, encoder: str) -> pl.DataFrame:
     """Each bot's mean of each signal, as usual_harm and so on. It needs no labels, so a new bot has one too."""
+    batch = (pl.int_range(pl.len()) * opens()).cum_max() // BATCH_TURNS
+    conversations = pl.concat(
+        examine(part, encoder).conversations for _, part in turns.group_by(batch, maintain_order=True)
+    )
     means = conversations.group_by("bot").agg(pl.col(*SIGNALS).cast(pl.Float64).mean().name.prefix("usual_"))
     return means.with_columns(pl.exclude("bot").cast(pl.Float32)).sort("bot")

@@ -12,10 +12,14 @@ SAME_STEMS = 0.7
 SAME_MEANING = 0.8
 UNRELATED = 0.15
 """The cosine under which a reply has nothing to do with what was asked."""
+RELATED = 0.4
+"""The cosine from which it plainly has. Between the two, a reply adds to a score but is not named as a reason."""
 SHORT_REPLY_WORDS = 3
 USUAL_TURNS = 4
-UNSEEN = 0.5
-"""A trouble that leaves no sign is this much as likely as the signs make an average conversation of the bot."""
+MOST_REASONS = 50
+"""Of one kind in one conversation, so that a bot stuck in a loop does not overflow a spreadsheet's cell."""
+UNSEEN = 0.49
+"""The highest chance of a trouble that leaves no sign. It is under the threshold, so every flag has a reason."""
 VISIBLE = [trouble for trouble in Trouble if trouble.weight]
 GRAVE = (Trouble.THUMBS_DOWN, Trouble.ERROR, Trouble.ANGER, Trouble.PERSON, Trouble.LEFT)
 """These weigh the same in a conversation of any length. The others turn up by chance in a long one."""
@@ -35,12 +39,13 @@ def find_signs(reading: Reading, *, meaningful: bool) -> pl.DataFrame:
 
     # "Anything else?" may well come back after a while, but not twice running.
     lately = pl.any_horizontal(map(repeats, range(2, MEMORY + 1))) & (c("bot_words") > SHORT_REPLY_WORDS + 1)
-    repeat = answered & (c("bot_words") > 0) & (repeats(1) | lately)
+    repeat = answered & (c("bot_words") > 0) & (repeats(1) | lately) & ~c("farewell")
     # One word said twice is more often an answer to two questions than a request made again.
     same_words = (c("reasked") > 1) & (c("reasked") >= SAME_STEMS * (c("asked") * c("asked").shift()).sqrt())
     same_meaning = (c("user_last") >= SAME_MEANING) & (c("asked") > 1) & (c("asked").shift() > 1)
-    # Asking back is how a task goes on, whatever it is about.
-    unrelated = (c("context") < UNRELATED) & (c("shared") == 0) & (c("asked") > 1) & ~c("bot_question")
+    # Asking back, and taking the answer, is how a task goes on whatever it is about.
+    in_task = c("bot_question") | ((c("place") > 0) & c("bot_question").shift() & ~c("user_question"))
+    unrelated = (c("context") < UNRELATED) & (c("shared") == 0) & (c("asked") > 1) & ~in_task
     last = c("place") == c("length") - 1
     content = c("pleasure") | c("farewell") | (c("feedback").fill_null(0) > 0)
     # A log may lack the replies altogether, and users may send several messages running.
@@ -63,8 +68,11 @@ def find_signs(reading: Reading, *, meaningful: bool) -> pl.DataFrame:
     }
     turns = reading.turns.with_columns(sign.fill_null(False).alias(t.name) for t, sign in signs.items())
     troubled = pl.any_horizontal(trouble.name for trouble in VISIBLE)
+    stated = (c("asked") > 0) & (c("bot_words") > 0) & ~c("bot_question") & ~content & answered & meaningful
     return turns.with_columns(
-        troubled=troubled, happy=(c("feedback").fill_null(0) > 0) | (c("pleasure") & ~troubled)
+        drift=stated * (1 - c("context") / RELATED).clip(0, 1),
+        troubled=troubled,
+        happy=(c("feedback").fill_null(0) > 0) | (c("pleasure") & ~troubled),
     )
 
 
@@ -85,8 +93,9 @@ def ended_well() -> pl.Expr:
 
 
 def uncalibrated() -> pl.Expr:
-    """Of a conversation's signals and its bot's."""
-    unseen = UNSEEN * pl.col("usual_harm") / (1 + pl.col("ended_well"))
+    """Of a conversation's signals and its bot's. Drifting replies and a troubled bot suggest unseen trouble."""
+    clear = (1 - pl.col("usual_harm")) * (1 - pl.col("usual_drift")) * (1 - pl.col("drift"))
+    unseen = UNSEEN * (1 - clear) / (1 + pl.col("ended_well"))
     return 1 - (1 - unseen) * (1 - pl.col("harm"))
 
 
@@ -95,6 +104,7 @@ def reasons_of(turns: pl.DataFrame) -> pl.DataFrame:
     found = pl.concat(
         turns.select("row", turn="number", found=trouble.name)
         .filter("found")
+        .filter(pl.int_range(pl.len()).over("row") < MOST_REASONS)
         .select("row", "turn", trouble=pl.lit(trouble.name))
         for trouble in VISIBLE
     )
