@@ -1,94 +1,93 @@
-"""Measure `dimmi analyze` on public logs, beside two simple baselines: python benchmarks/analytics.py [SET...]"""
+"""How often a bot's nearest bot is of its own domain, on public logs: python benchmarks/analytics.py [SET...]"""
 
 import argparse
-import csv
-import subprocess
-import sys
-import tempfile
-from collections import Counter
-from pathlib import Path
+import time
 
 import numpy as np
+import polars as pl
 from datasets import DATA
-from measure import run
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.metrics import roc_auc_score
 
-from dimmi.analytics.findings import examine
-from dimmi.analytics.terms import count_terms
+from dimmi.analytics.fleet.model import SAVED, fit_model
+from dimmi.analytics.fleet.network import DEFAULT
+from dimmi.analytics.fleet.spaces import space_of
+from dimmi.analytics.fleet.terms import fit_terms
+from dimmi.analytics.shards import KEY, LOT, Shards, by_conversation, opens
 from dimmi.logs.reading import open_logs
 from dimmi.nlu.arrays import unit
 
-SETS = ["crsarena", "convai2", "uss", "dstc9", "betold", "sgd_services", "star"]
-COLUMNS = (
-    "Log|Conversations|AUC, no labels|AUC, trained|AUC, bot alone|Same domain|CPU seconds|Peak MB".split("|")
-)
+SETS = ["sgd_services", "star"]
 
 
-def measure(name, output):
+def read(name):
     folder = DATA / "conversations"
-    logs = [folder / f"{name}.jsonl.gz", *folder.glob(f"{name}_graphs.json")]
-    cost = run([sys.executable, "-m", "dimmi", "analyze", *logs, "-o", output], stdout=subprocess.DEVNULL)
-    with open_logs(logs) as log:
-        conversations = sorted(log.each(), key=lambda each: (each.bot, each.id))
-    quality = *aucs(conversations, output), same_domain(conversations, output)
-    return [name, f"{len(conversations):,}", *quality, round(cost["cpu_s"]), cost["peak_mb"]]
+    with open_logs([folder / f"{name}.jsonl.gz", *folder.glob(f"{name}_graphs.json")]) as log:
+        return pl.read_parquet(list(log.shards)).sort(*KEY, "number"), log.graphs
 
 
-def read_table(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+def mean_tfidf(turns, domains):
+    """A baseline with no network."""
+    counts = fit_terms(turns, DEFAULT["content"].terms).counts(turns).summed(by_conversation(turns))[:]
+    weighted = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+    bots = turns.filter(opens())["bot"].to_numpy()
+    means = np.vstack([np.asarray(weighted[bots == bot].mean(axis=0)) for bot in domains])
+    return space_of("content", list(domains), unit(means - means.mean(axis=0)), domains)
 
 
-def aucs(conversations, output):
-    """Without labels; out of fold; and of each bot's own share of egregious conversations, in sample."""
-    labelled = [c for c in conversations if c.egregious is not None]
-    if not labelled:
-        return [""] * 3
-    rows = read_table(output / "conversations.csv")
-    trained = {(row["bot"], row["conversation"]): float(row["egregious_score"]) for row in rows}
-    sizes, bad = Counter(c.bot for c in labelled), Counter(c.bot for c in labelled if c.egregious)
-    scores = [(examine(c.turns).score, trained[c.bot, c.id], bad[c.bot] / sizes[c.bot]) for c in labelled]
-    return [
-        f"{roc_auc_score([c.egregious for c in labelled], column):.2f}"
-        for column in zip(*scores, strict=True)
-    ]
+def cells(space):
+    apart = space.domains
+    return f"{apart.same}/{apart.of} | {apart.within:.2f} | {apart.between:.2f}"
 
 
-def same_domain(conversations, output):
-    """Of the bots that share their domain with another, how many have such a bot as their nearest."""
-    domain_of = {c.bot: c.domain for c in conversations}
-    domains = np.array(list(domain_of.values()))
-    sizes = Counter(filter(None, domains))
-    if not (siblings := np.array([sizes[domain] > 1 for domain in domains])).any():
-        return ""
-    spaces = {}
-    for row in read_table(output / "vectors.csv"):
-        bot, basis, *cells = row.values()
-        spaces.setdefault(basis, {})[bot] = [float(cell) for cell in cells if cell]
-    terms = TfidfTransformer(sublinear_tf=True).fit_transform(count_terms(conversations)[1]).toarray()
-    spaces["mean TF-IDF"] = {
-        bot: terms[[c.bot == bot for c in conversations]].mean(axis=0) for bot in domain_of
-    }
-    results = []
-    for basis, by_bot in spaces.items():
-        vectors = np.array([by_bot[bot] for bot in domain_of])
-        vectors = vectors if basis in ("structure", "content") else unit(vectors - vectors.mean(axis=0))
-        nearest = (vectors @ vectors.T - 3 * np.eye(len(vectors))).argmax(axis=1)
-        results.append(f"{basis} {(domains[nearest] == domains)[siblings].sum()}/{siblings.sum()}")
-    return "; ".join(results)
+def compare(name, turns, graphs, domains, bases, paper):
+    print(f"| {name} | mean TF-IDF | {cells(mean_tfidf(turns, domains))} | |")
+    for basis in bases:
+        start = time.process_time()
+        for space in fit_model(Shards([turns]), graphs, [basis], paper).spaces():
+            print(f"| {name} | {basis} | {cells(space)} | {time.process_time() - start:.0f} |", flush=True)
+
+
+def place(name, turns, graphs, domains, bases):
+    """A model of three quarters of the bots and half of their conversations, and the rest placed on it."""
+    new = list(domains)[::4]
+    early = (LOT % 2 == 0) & ~pl.col("bot").is_in(new)
+    saved = {SAVED.format(bot): domain for bot, domain in domains.items() if bot not in new}
+    akin = [bot for bot in new if domains[bot] in saved.values()]
+    for space in fit_model(Shards([turns.filter(early)]), graphs, bases, placing=True).place(
+        Shards([turns.filter(~early)]), graphs
+    ):
+        nearest = {
+            bot: next(near.bot for near in space.neighbours(bot, len(space.bots)) if near.bot in saved)
+            for bot in space.placed
+        }
+        itself = sum(found == SAVED.format(bot) for bot, found in nearest.items())
+        kin = sum(saved[nearest[bot]] == domains[bot] for bot in akin)
+        print(f"| {name} | {space.basis} | {itself}/{len(saved)} | {kin}/{len(akin)} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS)
-    parser.add_argument("--keep", type=Path, help="a folder to leave the reports in")
+    parser.add_argument("--basis", action="append", choices=DEFAULT)
+    parser.add_argument("--paper", action="store_true", help="the paper's exact layers")
+    parser.add_argument("--placed", action="store_true", help="measure placing on a saved model instead")
     options = parser.parse_args()
-    print("|", " | ".join(COLUMNS), "|\n|---" + "|--:" * (len(COLUMNS) - 1) + "|")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in options.sets:
-            row = measure(name, (options.keep or Path(scratch)) / name)
-            print("|", " | ".join(map(str, row)), "|", flush=True)
+    if options.placed:
+        print("| Log | Basis | New week finds its bot | New bot finds its domain |\n|---|---|--:|--:|")
+    else:
+        print(
+            "| Log | Basis | Nearest of same domain | Within | Between | CPU seconds |\n|---|---|--:|--:|--:|--:|"
+        )
+    for name in options.sets:
+        turns, graphs = read(name)
+        fleet = (
+            name,
+            turns,
+            graphs,
+            dict(turns.select("bot", "domain").iter_rows()),
+            options.basis or list(DEFAULT),
+        )
+        place(*fleet) if options.placed else compare(*fleet, options.paper)
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ class Bot2Vec:
                 f"{self.model}: this model can read nothing in these logs. "
                 "Structure needs nodes and graphs (--bots), and content words that the model knows."
             )
-        model = fit_model(shards, graphs, self.bases or USUAL, self.paper)
+        model = fit_model(shards, graphs, self.bases or USUAL, self.paper, placing=bool(self.save))
         if self.save:
             if not model.embeddings:
                 raise DimmiError(f"There is no model to save. {NEEDS}")

@@ -13,10 +13,12 @@ from dimmi.analytics.fleet.spaces import Basis
 from dimmi.analytics.fleet.terms import Terms
 from dimmi.logs.graphs import Graphs
 from dimmi.nlu.arrays import Arrays, Floats, unit
+from dimmi.nlu.blas import one_thread
 from dimmi.nlu.recurrent import NUMPY
 
-NEGATIVES = 32
-"""The conversations of each bot that are kept, as the last hidden layer saw them."""
+NEGATIVES = 4096
+"""The conversations that are kept to place bots against, as the last hidden layer saw them."""
+PER_BOT = 4, 128
 POSITIVES = 256
 PENALTY = 3.0
 """On the square of a placed row. It stands in for the dropout that the trained rows had."""
@@ -29,20 +31,36 @@ class Embedding:
     terms: Terms
     bots: tuple[str, ...]
     arrays: Arrays
-    """The weights, whose `rows` are the output layer, and each bot's `negatives`."""
+    """The weights, whose `rows` are the output layer. For placing, each bot's `negatives` and `anchors`.
+
+    An anchor is the vector that a bot of the model gets when it is placed itself. A fitted row is not quite the
+    trained one, so placed bots are compared with anchors: a bot that has not changed is then at a cosine of 1.
+    """
 
     def vectors(self) -> Floats:
         return unit(self.arrays["rows"].T)
 
     def place(self, turns: pl.DataFrame, graphs: Graphs) -> dict[str, Floats]:
         """A vector for each bot that the network can read, with the network frozen."""
-        inputs = read_inputs(self.design, self.terms, turns, graphs)
-        return {
-            bot: unit(self._fit_row(bot, self.hidden(inputs, number, POSITIVES)))
-            for number, bot in enumerate(inputs.bots)
-        }
+        return self._place(read_inputs(self.design, self.terms, turns, graphs))
 
-    def hidden(self, inputs: Inputs, bot: int, count: int) -> Any:
+    def ready_to_place(self, inputs: Inputs) -> "Embedding":
+        """`inputs` are those that it was trained on."""
+        count = int(np.clip(NEGATIVES // len(self.bots), *PER_BOT))
+        negatives = np.array([self._hidden(inputs, bot, count) for bot in range(len(self.bots))])
+        ready = replace(self, arrays={**self.arrays, "negatives": negatives})
+        return replace(
+            ready, arrays={**ready.arrays, "anchors": np.array(list(ready._place(inputs).values()))}
+        )
+
+    def _place(self, inputs: Inputs) -> dict[str, Floats]:
+        with one_thread():
+            return {
+                bot: unit(self._fit_row(bot, self._hidden(inputs, number, POSITIVES)))
+                for number, bot in enumerate(inputs.bots)
+            }
+
+    def _hidden(self, inputs: Inputs, bot: int, count: int) -> Any:
         return last_hidden(NUMPY, self.design, self.arrays, inputs.batch(inputs.some(bot, count)), {})
 
     def _fit_row(self, bot: str, own: Floats) -> Floats:
@@ -52,7 +70,7 @@ class Embedding:
         # A new week of a bot takes the old one's place, rather than learning how it differs from that.
         others = np.array([name != bot for name in self.bots])
         negatives = self.arrays["negatives"][others].reshape(-1, own.shape[1])
-        units = np.vstack([own, negatives])
+        units = np.vstack([own, negatives], dtype=float)
         rivals = logsumexp(units @ self.arrays["rows"][:, others] + self.arrays["row_bias"][others], axis=1)
         # Each bot weighs the same, as in training.
         signs = np.repeat([-1, 1], [len(own), len(negatives)])
@@ -69,7 +87,9 @@ class Embedding:
         return best.astype(np.float32)
 
 
-def fit_embedding(basis: Basis, design: Design, turns: pl.DataFrame, graphs: Graphs) -> Embedding | None:
+def fit_embedding(
+    basis: Basis, design: Design, turns: pl.DataFrame, graphs: Graphs, placing: bool
+) -> Embedding | None:
     """None unless two bots have what the design reads."""
     design, terms = fit_reading(design, turns, graphs)
     inputs = read_inputs(design, terms, turns, graphs)
@@ -80,6 +100,5 @@ def fit_embedding(basis: Basis, design: Design, turns: pl.DataFrame, graphs: Gra
     arrays = train_network(design, inputs)
     # Softmax ignores what all the rows share, so that part means nothing.
     arrays["rows"] -= arrays["rows"].mean(axis=1, keepdims=True)
-    trained, bots = Embedding(basis, design, terms, inputs.bots, arrays), range(len(inputs.bots))
-    negatives = np.array([trained.hidden(inputs, bot, NEGATIVES) for bot in bots])
-    return replace(trained, arrays=arrays | {"negatives": negatives})
+    trained = Embedding(basis, design, terms, inputs.bots, arrays)
+    return trained.ready_to_place(inputs) if placing else trained

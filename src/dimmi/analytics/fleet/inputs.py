@@ -43,9 +43,9 @@ class Inputs:
         if self.spans is None:
             return (self._read(rows),)
         starts, lengths = self.spans[rows].T
-        numbers = np.arange(TURNS)[:, None]
+        numbers = np.arange(min(TURNS, self.spans[:, 1].max()))[:, None]
         present = numbers < lengths
-        turns = np.zeros((TURNS, len(rows), self.width), np.float32)
+        turns = np.zeros((len(numbers), len(rows), self.width), np.float32)
         turns[present] = self._read((starts + numbers)[present])
         return turns, present.astype(np.float32)
 

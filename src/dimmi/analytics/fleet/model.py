@@ -39,19 +39,21 @@ class FleetModel:
         for embedding in self.embeddings:
             if placed := embedding.place(turns, graphs):
                 bots = [*placed, *(names.get(bot, bot) for bot in embedding.bots)]
-                vectors = np.vstack([*placed.values(), embedding.vectors()])
+                vectors = np.vstack([*placed.values(), embedding.arrays["anchors"]])
                 yield space_of(embedding.basis, bots, vectors, domains, list(placed))
 
 
 def fit_model(
-    shards: Shards, graphs: Graphs, bases: Sequence[str] = USUAL, paper: bool = False
+    shards: Shards, graphs: Graphs, bases: Sequence[str] = USUAL, paper: bool = False, placing: bool = False
 ) -> FleetModel:
-    """A network for each of the bases that two bots or more can enter."""
+    """A network for each of the bases that two bots or more can enter. `placing` makes it fit to save."""
     if len(shards.bots) < 2:
         return FleetModel((), {})
     turns = _sample(shards, bases)
     designs = PAPER if paper else DEFAULT
-    fitted = (fit_embedding(basis, designs[basis], turns, graphs) for basis in designs if basis in bases)
+    fitted = (
+        fit_embedding(basis, designs[basis], turns, graphs, placing) for basis in designs if basis in bases
+    )
     return FleetModel(tuple(filter(None, fitted)), _domains(turns))
 
 

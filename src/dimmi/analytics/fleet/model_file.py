@@ -9,9 +9,10 @@ from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from dimmi.analytics.fleet.bins import COUNTERS
 from dimmi.analytics.fleet.embedding import Embedding
 from dimmi.analytics.fleet.model import FleetModel
-from dimmi.analytics.fleet.network import Design
+from dimmi.analytics.fleet.network import Design, layer_sizes
 from dimmi.analytics.fleet.spaces import Basis
 from dimmi.analytics.fleet.terms import Terms
 from dimmi.errors import DimmiError
@@ -69,10 +70,19 @@ def read_model(folder: Path) -> FleetModel:
             )
         settings, arrays = Settings.model_validate(document), load((folder / WEIGHTS).read_bytes())
         embeddings = tuple(
-            Embedding(basis, network.design, network.terms, network.bots, under(basis, arrays))
+            _checked(Embedding(basis, network.design, network.terms, network.bots, under(basis, arrays)))
             for basis, network in settings.networks.items()
         )
     except (ValueError, LookupError, TypeError, SafetensorError) as error:
         cause = "its settings are not valid" if isinstance(error, ValidationError) else error
         raise DimmiError(f"{folder}: the model is damaged ({cause}). Train it again.") from None
     return FleetModel(embeddings, settings.domains)
+
+
+def _checked(embedding: Embedding) -> Embedding:
+    design = embedding.design
+    width = COUNTERS * sum(design.bins or ()) + 2 * len(embedding.terms.vocabulary)
+    shapes = layer_sizes(design, width) | {"anchors": (len(embedding.bots), design.hidden[-1])}
+    if any(embedding.arrays[name].shape != shape for name, shape in shapes.items()):
+        raise ValueError(f"{WEIGHTS} and {SETTINGS} are of different models")
+    return embedding
