@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from urllib.parse import quote
 
 from pydantic import ValidationError
 
@@ -48,6 +49,23 @@ def read_accounts(path: str | Path, bots: Collection[str] | None = None) -> Acco
                 where, what = _explained(channel, error)
                 raise mistake(what, bot, channel, *where) from None
     return accounts
+
+
+def addresses(accounts: Accounts, server: str) -> list[str]:
+    """A line for each account, with the address to open or to give to the platform."""
+    return [
+        f"{bot} on {channel}: {'polling' if _polls(account) else server + path_of(bot, channel)}"
+        for bot, channels in accounts.items()
+        for channel, account in channels.items()
+    ]
+
+
+def path_of(bot: str, channel: str) -> str:
+    return f"/channels/{quote(bot)}/{channel}"
+
+
+def _polls(account: Account) -> bool:
+    return isinstance(account, Telegram) and not account.secret
 
 
 def _explained(channel: str, error: ValidationError) -> tuple[tuple[str | int, ...], str]:

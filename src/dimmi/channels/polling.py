@@ -8,10 +8,10 @@ from functools import partial
 from itertools import count
 from secrets import token_hex
 from typing import Any
-from urllib.parse import quote
 
 import sqlalchemy as sa
 
+from dimmi.channels.accounts import path_of
 from dimmi.channels.calls import CallError, Calls, RefusedError
 from dimmi.channels.pump import Host, back_off
 from dimmi.channels.telegram import Telegram
@@ -56,7 +56,7 @@ async def keep_updated(host: Host, bot: str, telegram: Telegram, calls: Calls, a
 async def _register(bot: str, telegram: Telegram, calls: Calls) -> None:
     for tries in count():
         try:
-            return await telegram.register(f"{telegram.public_url}/channels/{quote(bot)}/telegram", calls)
+            return await telegram.register(f"{telegram.public_url}{path_of(bot, 'telegram')}", calls)
         except CallError as error:
             log.error("%s: Telegram did not take the webhook: %s.", bot, error)
             if isinstance(error, RefusedError):

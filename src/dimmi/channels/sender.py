@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
+import math
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 GIVE_UP_SECONDS = DAY
 HORIZON = 3.5
 """A longer wait is spent in the database, where it outlives the worker."""
+AHEAD = 0.2
+"""Seconds of an account's rate that a worker reserves at a time. A Retry-After does not take those back."""
 MAX_PAUSE = 60
 
 
@@ -52,7 +54,10 @@ class Sender:
         self, host: Host, platforms: Mapping[str, Platform], calls: Calls, count: Callable[[str, str], None]
     ) -> None:
         self._host, self._platforms, self._calls, self._count = host, platforms, calls, count
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._reserving = {
+            account: asyncio.Semaphore(math.ceil(platform.rate * AHEAD))
+            for account, platform in platforms.items()
+        }
         self.pump = Pump(host, "outbox", platforms, self._handle)
 
     async def _handle(self, letter: Letter) -> None:
@@ -76,7 +81,7 @@ class Sender:
             self._dropped(delivery, error)
             if isinstance(error, ClosedError):
                 await self.pump.record(partial(chats.change, chat=chat, closed=True))
-        await self.pump.record(partial(letters.finish, letter=letter, body=delivery.body))
+        await self.pump.record(partial(_sent, delivery, None))
 
     async def _deliver(self, delivery: _Delivery) -> None:
         letter, platform = delivery.letter, delivery.platform
@@ -95,7 +100,9 @@ class Sender:
                 if pause and not (letter.tries and number == letter.part):
                     await asyncio.sleep(min(pause, MAX_PAUSE))
                 await self._send_or_say(delivery, part)
-                if not await self.pump.record(partial(_sent, delivery, number + 1)):
+                if number + 1 < len(parts) and not await self.pump.record(
+                    partial(_sent, delivery, number + 1)
+                ):
                     return
         except LateError:
             text = "\n".join(reply.text for reply in replies)
@@ -128,8 +135,7 @@ class Sender:
         account = delivery.letter.account, 1 / delivery.platform.rate
         reserve = partial(clocks.reserve, account=account, room=delivery.room, horizon=HORIZON)
         while True:
-            # One reservation at a time in a worker, so that a Retry-After finds few that were made before it.
-            async with self._turns[account[0]]:
+            async with self._reserving[account[0]]:
                 slot, mine = await self._host.transact(reserve)
                 if mine:
                     return await asyncio.sleep(slot - time.time())
@@ -165,8 +171,14 @@ class Sender:
         self._count(delivery.chat.channel, "undelivered")
 
 
-def _sent(delivery: _Delivery, parts: int, connection: sa.Connection) -> bool:
-    mine = letters.advance(connection, delivery.letter, parts, delivery.body)
+def _sent(delivery: _Delivery, parts: int | None, connection: sa.Connection) -> bool:
+    """Note that so many parts are done, or all. False if another worker has taken the letter over."""
+    letter, body = delivery.letter, delivery.body
+    mine = (
+        letters.advance(connection, letter, parts, body)
+        if parts
+        else letters.finish(connection, letter, body)
+    )
     # From the end of the call, since a slow connection could else bring two messages closer than the gap.
     clocks.hold(connection, delivery.room[0], time.time() + delivery.room[1])
     return mine

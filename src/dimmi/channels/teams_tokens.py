@@ -42,7 +42,7 @@ class Keys:
             same_service = claims["serviceurl"].rstrip("/") == activity["serviceUrl"].rstrip("/")
             if same_service and activity["channelId"] in key.get("endorsements", [activity["channelId"]]):
                 return
-        except (jwt.PyJWTError, LookupError, ValueError, TypeError, AttributeError):
+        except (jwt.PyJWTError, LookupError, ValueError, TypeError, AttributeError, RecursionError):
             pass
         raise ForgedError
 

@@ -133,7 +133,7 @@ class Telegram(Platform):
             return response.body.get("result", {})
         why, more = str(response.body.get("description", "")), response.body.get("parameters", {})
         if "retry_after" in more:
-            raise CallError(why, float(more["retry_after"]), whole_account=True)
+            raise CallError(f"HTTP 429 {why}".strip(), float(more["retry_after"]), whole_account=True)
         if "migrate_to_chat_id" in more:
             raise MovedError(str(more["migrate_to_chat_id"]))
         if response.body.get("error_code") == 403:

@@ -55,6 +55,11 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
             log.info("POST %s/api/bots/%s/messages", address, quote(name_of(folder)))
         if len(folders) > PRELOADED:
             log.info("%d more bots load at their first message.", len(folders) - PRELOADED)
+        if settings.channels:
+            from dimmi.channels.accounts import addresses, read_accounts
+
+            for line in addresses(read_accounts(settings.channels), address):
+                log.info("%s", line)
 
     return listen(
         make_app, host=settings.host, port=settings.port, workers=settings.workers, announce=announce

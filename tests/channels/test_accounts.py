@@ -1,0 +1,48 @@
+import pytest
+
+import dimmi
+from dimmi.channels.accounts import read_accounts
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "the file is empty"),
+        ("shpo:\n  web:", ':1: there is no bot "shpo". Did you mean "shop"?'),
+        ("shop:", ':1: "shop" has no channels'),
+        ("shop:\n  telegarm:", ':2: there is no channel "telegarm". Did you mean "telegram"?'),
+        ("shop:\n  telegram:", ":2: telegram needs `token`."),
+        ("shop:\n  telegram: 42:literal", ":2: write the settings of telegram under it"),
+        (
+            "shop:\n  telegram:\n    tokn: 42:literal",
+            ':3: telegram has no setting "tokn". Did you mean "token"?',
+        ),
+        (
+            "shop:\n  telegram:\n    token: 42:literal",
+            ":3: telegram `token`: a secret does not belong in this file",
+        ),
+        (
+            "shop:\n  telegram:\n    token: ${UNSET_ONE}",
+            ":3: telegram `token`: the environment variable UNSET_ONE is not",
+        ),
+        (
+            "shop:\n  telegram:\n    token: ${SET}\n    public_url: https://a.example",
+            ":2: telegram: a webhook needs a `secret`",
+        ),
+        (
+            "shop:\n  telegram:\n    token: ${SET}\n    rate: 0",
+            ":4: telegram `rate`: Input should be greater than 0",
+        ),
+        (
+            "shop:\n  web:\n    origins: [https://a.example/page]",
+            ":3: web `origins`: write each as https://shop.example",
+        ),
+    ],
+)
+def test_a_mistake_is_named_with_its_line_and_without_the_secret(tmp_path, monkeypatch, text, said):
+    monkeypatch.setenv("SET", "42:literal")
+    (tmp_path / "channels.yml").write_text(text)
+    with pytest.raises(dimmi.DimmiError) as raised:
+        read_accounts(tmp_path / "channels.yml", ["shop"])
+    assert said in str(raised.value)
+    assert "literal" not in str(raised.value)
