@@ -31,7 +31,7 @@ BOT = """
 disclose: false
 action_timeout: 1
 dialog:
-  - when: text | matches("pay")
+  - when: mentions("pay")
     do: pay
     set: {count: "{{ count + 1 }}"}
     say: "{{ count }}: {{ text }}"
@@ -56,13 +56,14 @@ class Trial:
         self.bot.mkdir()
         (self.bot / "bot.yml").write_text(BOT)
         (self.bot / "actions.py").write_text(ACTIONS)
+        self.log = Path(folder, "log").open("a")  # noqa: SIM115
         self.told, self.refusals = defaultdict(list), Counter()
         self.over, self.stack, self.draw = False, ExitStack(), random.Random(0)
 
     def start(self):
         self.stack.close()
         self.server = self.stack.enter_context(
-            dimmi_serve([self.bot], self.database, self.port, "--workers", 2)
+            dimmi_serve([self.bot], self.database, self.port, "--workers", 2, log=self.log)
         )
 
     async def visit(self, number):
@@ -75,7 +76,9 @@ class Trial:
                     status, answer = await client.post("/api/bots/till/messages", message)
                     if status == 200:
                         break
-                    assert status in (409, 503), (status, answer)
+                    if status not in (409, 503):
+                        await asyncio.sleep(1)  # For the traceback, which follows the answer.
+                        raise AssertionError(Path(self.log.name).read_text()[-5000:])
                     self.refusals[f"{status} {json.loads(answer)['detail']}"] += 1
                 except LOST:
                     self.refusals["no answer"] += 1
@@ -88,14 +91,14 @@ class Trial:
 
     async def busy(self):
         """Wait until turns flow, and then for a random moment."""
-        goal = sum(map(len, self.told.values())) + 2 * CLIENTS
+        goal = sum(map(len, self.told.values())) + 5 * CLIENTS
         async with asyncio.timeout(120):
             while sum(map(len, self.told.values())) < goal:
                 await asyncio.sleep(0.02)
         await asyncio.sleep(self.draw.uniform(0, 0.3))
 
     async def run(self, harm, rounds):
-        with self.stack:
+        with self.log, self.stack:
             self.start()
             async with asyncio.TaskGroup() as group:
                 for number in range(CLIENTS):
@@ -110,6 +113,8 @@ class Trial:
                     break
                 await asyncio.sleep(0.5)
         turns = sum(map(len, self.told.values()))
+        if "Traceback" in (log := Path(self.log.name).read_text()):
+            print(log[log.index("Traceback") - 200 :][:5000])
         return {"rounds": rounds, "turns": turns, "retries": dict(self.refusals), "faults": faults}
 
     def faults(self):

@@ -24,7 +24,7 @@ MAX_TRIED = 20
 def answer(folder):
     """The first reply to one of the bot's examples. Some intents have none, or only a webhook's."""
     with dimmi.Runtime(folder) as runtime:
-        bot = runtime.bots[folder.name]
+        bot = runtime.bot(folder.name)
         texts = {example.intent: example.text for example in dataset_of(bot).examples if example.intent}
         for number, text in enumerate(list(texts.values())[:MAX_TRIED] or ["hello"]):
             greeting = runtime.welcome(bot.name, str(number))

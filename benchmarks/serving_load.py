@@ -24,10 +24,10 @@ class Client:
     def __init__(self, port):
         self.port, self.streams = port, None
 
-    async def post(self, path, body):
+    async def post(self, path, body, headers=""):
         content = json.dumps(body).encode()
         head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {TOKEN}\r\n"
-        head += f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
+        head += f"{headers}Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
         try:
             reader, writer = self.streams = self.streams or await asyncio.open_connection(
                 "127.0.0.1", self.port
@@ -154,4 +154,5 @@ def postgresql(folder):
     try:
         yield f"postgresql://dimmi@127.0.0.1:{port}/postgres", control
     finally:
-        control("stop", "--mode=immediate")
+        with suppress(subprocess.CalledProcessError):  # It may be stopped already.
+            control("stop", "--mode=immediate")

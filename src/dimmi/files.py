@@ -59,15 +59,18 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Wait for other processes that have locked this file or folder, where the system can."""
+def locked(path: str | Path, wait: bool = True) -> Iterator[bool]:
+    """Keep other processes from locking this file or folder, where the system can. Gives whether it did."""
     with ExitStack() as stack:
+        held = False
         with suppress(ImportError, OSError):
             import fcntl
 
             stack.callback(os.close, handle := os.open(path, os.O_RDONLY))
-            fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
+            fcntl.flock(handle, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            stack.callback(fcntl.flock, handle, fcntl.LOCK_UN)  # A child may have inherited the handle.
+            held = True
+        yield held
 
 
 def cache_folder() -> Path:

@@ -259,3 +259,13 @@ def test_an_action_may_speak_jump_and_hand_off(write_bot):
         ["One moment.", "Desk 4."],
         {},
     )
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_turn_goes_through_after_the_database_dropped_its_connections(folder, database):
+    others = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+    with dimmi.Runtime(folder, database) as runtime, dimmi.Runtime([], database) as operator:
+        assert say(runtime, "a") == "1"
+        with operator.store.engine.connect() as connection:
+            assert connection.exec_driver_sql(f"{others} AND backend_type = 'client backend'").scalar()
+        assert say(runtime, "a") == "2"

@@ -53,8 +53,9 @@ def test_a_new_database_has_the_revision_of_the_last_migration():
     assert ScriptDirectory(Path(tables.__file__).with_name("migrations")).get_heads() == [tables.REVISION]
 
 
-def test_sqlite_has_a_write_ahead_log_and_waits_on_the_disk(tmp_path):
+def test_sqlite_is_private_has_a_write_ahead_log_and_waits_on_the_disk(tmp_path):
     engine, full = connect(tmp_path / "log.db"), 2
+    assert {path.stat().st_mode & 0o077 for path in tmp_path.iterdir()} == {0}
     with engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == full

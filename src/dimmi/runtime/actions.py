@@ -22,6 +22,7 @@ from pydantic import TypeAdapter
 from dimmi.bot.bot import Bot
 from dimmi.bot.expressions import as_data
 from dimmi.dialogue.state import Later, Message, Pending, Result, as_said
+from dimmi.environment import blanked
 from dimmi.errors import DimmiError
 
 log = logging.getLogger(__name__)
@@ -133,7 +134,7 @@ def _failure(path: Path, error: BaseException) -> DimmiError:
     line = lines[-1] if lines else getattr(error, "lineno", None) or 1
     beside = isinstance(error, ModuleNotFoundError) and (path.parent / f"{error.name}.py").is_file()
     hint = f". For a file beside it, write `from . import {getattr(error, 'name', '')}`." if beside else ""
-    return DimmiError(f"{path}:{line}: {type(error).__name__}: {error}{hint}")
+    return DimmiError(f"{path}:{line}: {type(error).__name__}: {blanked(str(error))}{hint}")
 
 
 def call_action(name: str, action: Action, call: Call) -> Result | None:

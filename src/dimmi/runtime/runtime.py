@@ -100,11 +100,6 @@ class Runtime:
     def close(self) -> None:
         self.store.close()
 
-    @property
-    def bots(self) -> dict[str, Bot]:
-        """Every bot by its name, which loads them all."""
-        return {name: self.bot(name) for name in self.folders}
-
     def bot(self, name: str) -> Bot:
         return self.hosted[name].bot
 

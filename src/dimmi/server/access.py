@@ -1,8 +1,10 @@
 """Who may talk to the server: a holder of a token, or a program on the same machine."""
 
 import hashlib
+import logging
 import re
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import urlsplit
@@ -13,6 +15,9 @@ from starlette.requests import HTTPConnection
 from dimmi.environment import hide, secret
 from dimmi.errors import DimmiError
 
+log = logging.getLogger(__name__)
+
+SHORTEST_SAFE = 16
 TOKEN_VARIABLE = "DIMMI_TOKEN"
 BOT_TOKENS_VARIABLE = "DIMMI_BOT_TOKENS"
 
@@ -31,9 +36,8 @@ class Tokens:
             bot, _, token = map(str.strip, pair.partition("="))
             if not (bot and token):
                 raise DimmiError(f"{BOT_TOKENS_VARIABLE} needs the form BOT=TOKEN,BOT=TOKEN.")
-            hide(token)
-            self.bots.setdefault(_digest(token), set()).add(bot)
-        self._admin = _digest(admin) if (admin := secret(TOKEN_VARIABLE)) else None
+            self.bots.setdefault(_kept(token), set()).add(bot)
+        self._admin = _kept(admin) if (admin := secret(TOKEN_VARIABLE)) else None
 
     def __bool__(self) -> bool:
         return bool(self._admin or self.bots)
@@ -85,6 +89,20 @@ def is_loopback(host: str | None) -> bool:
         )
     except ValueError:
         return False
+
+
+def _kept(token: str) -> bytes:
+    hide(token)
+    if len(token) < SHORTEST_SAFE:
+        _warn_of_short_tokens()
+    return _digest(token)
+
+
+@cache
+def _warn_of_short_tokens() -> None:
+    log.warning(
+        "A token of under %d characters can be guessed. Make one: openssl rand -hex 24", SHORTEST_SAFE
+    )
 
 
 def _digest(token: str) -> bytes:

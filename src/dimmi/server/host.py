@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
@@ -43,6 +43,7 @@ class Host:
         )
         """Each runs in every worker, and is started again if it fails."""
         self.stopping = asyncio.Event()
+        self.tasks: set[asyncio.Task[None]] = set()
         self._buckets, self._threads = Buckets(), ThreadPoolExecutor(MAX_THREADS, "dimmi")
 
     def admit(
@@ -67,17 +68,30 @@ class Host:
     async def transact(self, work: Callable[[sa.Connection], T]) -> T:
         return await self.run(transact, self.engine, work)
 
+    def spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """A task whose failure is logged, and which is cancelled at the end."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            self.tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                report(error)
+
+        self.tasks.add(task := asyncio.create_task(job))
+        task.add_done_callback(ended)
+        return task
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Run the loops. At the end, let the work on threads finish and close the database."""
-        tasks = [asyncio.create_task(_persist(loop)) for loop in self.loops]
+        for loop in self.loops:
+            self.spawn(_persist(loop))
         try:
             yield
         finally:
             self.stopping.set()
-            for task in tasks:
+            for task in self.tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await asyncio.gather(*self.tasks, return_exceptions=True)
             await asyncio.to_thread(self._threads.shutdown)
             self.engine.dispose()
 

@@ -1,6 +1,7 @@
 """Listen on a port, with one worker process or several."""
 
 import gc
+import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -10,9 +11,11 @@ from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
+from sqlalchemy.exc import SQLAlchemyError
 
 from dimmi.errors import DimmiError
 from dimmi.server.limits import MAX_BODY
+from dimmi.store.database import reason
 
 BACKLOG = 2048
 DRAIN_SECONDS = 25
@@ -28,6 +31,7 @@ def listen(
     announce: Callable[[str], None] = lambda _: None,
 ) -> None:
     """Serve until a signal. Each worker makes its own app, and `announce` gets the address once one has."""
+    gc.freeze()  # What is imported stays: collections need not search it, and workers keep sharing its pages.
     with ExitStack() as stack:
         # Bound before any training, so that a port in use is reported at once.
         listeners = [stack.enter_context(_bound(host, port))]
@@ -63,8 +67,12 @@ def _bound(host: str, port: int, shared: bool = False) -> socket.socket:
 
 
 def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Callable[[], None]) -> None:
+    try:
+        app = make_app()
+    except SQLAlchemyError as error:
+        raise DimmiError(f"The database failed: {reason(error)}.") from None
     config = uvicorn.Config(
-        make_app(),
+        app,
         proxy_headers=False,  # They stay as they came: `admit` reads them as the sign of a proxy.
         log_config=None,
         access_log=False,  # A query string may hold a token.
@@ -78,12 +86,12 @@ def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Call
     listener.listen(BACKLOG)
     ready()
     _Server(config).run([listener])
-    gc.freeze()  # The interpreter would search everything for garbage on its way out.
 
 
 class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """A signal is the ordinary way to end, and so is not raised again. A worker may get it twice."""
+        """A signal is the ordinary way to end, and so is not raised again. A second Ctrl-C waits for less."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

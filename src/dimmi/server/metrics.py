@@ -1,9 +1,10 @@
 """Prometheus metrics. Workers write theirs to files in one folder, so that any of them can give the sums."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,13 @@ from typing import Any
 import prometheus_client as prometheus
 from prometheus_client import multiprocess, values
 
+from dimmi.files import locked
+
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60)
 
 _FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+_PREFIX = "dimmi-metrics-"
 _MEMORY = Path("/dev/shm")
 _registry = prometheus.CollectorRegistry()
 
@@ -42,8 +46,12 @@ def exposition() -> bytes:
 @contextmanager
 def shared_by_workers() -> Iterator[None]:
     # In memory if possible: a write to a mapped file on a full disk kills the process.
-    where = _MEMORY if os.access(_MEMORY, os.W_OK) else None
-    with tempfile.TemporaryDirectory(prefix="dimmi-metrics-", dir=where) as folder:
+    where = _MEMORY if os.access(_MEMORY, os.W_OK) else Path(tempfile.gettempdir())
+    for left in where.glob(f"{_PREFIX}*"):
+        with suppress(OSError), locked(left, wait=False) as abandoned:  # By a server that was killed.
+            if abandoned and any(left.iterdir()):
+                shutil.rmtree(left)
+    with tempfile.TemporaryDirectory(prefix=_PREFIX, dir=where) as folder, locked(folder):
         os.environ[_FOLDER], before = folder, values.ValueClass
         values.ValueClass = values.MultiProcessValue()  # type: ignore[no-untyped-call]
         try:

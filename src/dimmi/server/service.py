@@ -5,9 +5,9 @@ import gc
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastapi import HTTPException
 
@@ -15,7 +15,7 @@ from dimmi.dialogue.state import Message
 from dimmi.errors import DimmiError, suggest
 from dimmi.runtime.runtime import Answer, Prepare, Runtime
 from dimmi.server import journal, metrics
-from dimmi.server.host import Host, report
+from dimmi.server.host import Host
 from dimmi.server.settings import Settings
 from dimmi.store import schedule
 from dimmi.turn import Turn
@@ -40,7 +40,9 @@ class Service(Host):
         self.loops += [self._send_due, self._watch]
         self._queues: dict[tuple[str, str], asyncio.Lock] = {}
         self._queued = Counter[tuple[str, str]]()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._litter = False
+        for bot in set[str]().union(*self.tokens.bots.values()) - runtime.folders.keys():
+            log.warning("A token is for a bot that is not served. %s", suggest(bot, runtime.folders))
 
     def require(self, bot: str) -> None:
         if bot not in self.runtime.folders:
@@ -75,7 +77,7 @@ class Service(Host):
             raise
         metrics.count("reloads_total", outcome="swapped")
         log.info("%s is now at version %s.", bot, loaded.bot.version)
-        await self.run(gc.collect)  # A bot's functions and their module refer to each other.
+        self._litter = True
         return loaded.bot.version
 
     async def _in_order(self, key: tuple[str, str], turn: Callable[[], T]) -> T:
@@ -113,11 +115,11 @@ class Service(Host):
                 self._stored(sent)
 
         while not self.stopping.is_set():
-            room = len(self._tasks) < MAX_TURNS / 2
+            room = len(self.tasks) < MAX_TURNS / 2
             claimed = (
                 await self.run(schedule.claim, self.engine, self.runtime.folders, time.time()) if room else []
             )
-            if tasks := [self._spawn(send(due)) for due in claimed]:
+            if tasks := [self.spawn(send(due)) for due in claimed]:
                 await asyncio.wait(tasks, timeout=POLL_SECONDS)
             else:
                 await asyncio.sleep(POLL_SECONDS)
@@ -127,11 +129,13 @@ class Service(Host):
         while True:
             began = time.perf_counter()
             for bot in await self.run(lambda: list(bots.edited())):
-                self._spawn(self._reload_quietly(bot))
-            spent = time.perf_counter() - began
+                self.spawn(self._reload_quietly(bot))
             if evicted := await self.run(bots.evict, 60 * self.settings.idle_minutes):
                 log.info("Idle, and dropped from memory: %s.", ", ".join(evicted))
+            if evicted or self._litter:  # A bot's functions and their module refer to each other.
+                self._litter = False
                 await self.run(gc.collect)
+            spent = time.perf_counter() - began
             metrics.gauge("bots_loaded", len(bots.loaded()))
             metrics.gauge("turns_under_way", len(self._queues))
             await asyncio.sleep(
@@ -143,13 +147,3 @@ class Service(Host):
             await self.reload(bot)
         except DimmiError:
             return
-
-    def _spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        def ended(task: asyncio.Task[None]) -> None:
-            self._tasks.discard(task)
-            if not task.cancelled() and (error := task.exception()):
-                report(error)
-
-        self._tasks.add(task := asyncio.create_task(job))
-        task.add_done_callback(ended)
-        return task

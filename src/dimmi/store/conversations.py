@@ -70,16 +70,13 @@ class Store:
     def __init__(self, database: str | Path) -> None:
         self.engine = connect(database)
         self.pseudonym = Pseudonyms(self.engine)
-        self._reader: sa.Engine = self.engine.execution_options(isolation_level="AUTOCOMMIT")
-        if self.engine.name == "sqlite":  # Its driver begins no transaction for a query anyway.
-            self._reader = self.engine
         self._begin = insert(self.engine, conversations).on_conflict_do_nothing()
 
     def close(self) -> None:
         self.engine.dispose()
 
     def keep_graph(self, bot: str, version: str, graph: Graph) -> None:
-        with self._reader.connect() as connection:
+        with self.engine.connect() as connection:
             if connection.scalar(sa.select(graphs.c.bot).filter_by(bot=bot, version=version)):
                 return
         vertices = VERTICES.dump_python(list(graph.vertices.values()), mode="json", exclude_defaults=True)
@@ -90,8 +87,13 @@ class Store:
         """Waits up to `patience` seconds for another turn's actions."""
         place, deadline = Place(bot, conversation), time.monotonic() + patience
         while True:
-            with self._reader.connect() as connection:
-                row = connection.execute(_READ, {**place.key, "of_message": message}).first()
+            try:
+                with self.engine.connect() as connection:
+                    row = connection.execute(_READ, {**place.key, "of_message": message}).first()
+            except sa.exc.DBAPIError as error:
+                if error.connection_invalidated and time.monotonic() < deadline:
+                    continue  # The database was restarted, and the pool has now dropped its connections.
+                raise
             place.turns, place.state, leased_until, repeated = row or (0, None, 0, None)
             if repeated:
                 place.answered = next(iter(self.turns_after(bot, conversation, repeated - 1, limit=1)), None)
@@ -150,7 +152,7 @@ class Store:
         """A conversation's next turns, or only those that a schedule made."""
         query = sa.select(turns).filter_by(bot=bot, conversation=conversation).where(turns.c.number > number)
         query = query.where(turns.c.scheduled) if scheduled else query
-        with self._reader.connect() as connection:
+        with self.engine.connect() as connection:
             rows = connection.execute(query.order_by(turns.c.number).limit(limit)).all()
         return [TURN.validate_python(row._asdict()) for row in rows]
 

@@ -1,7 +1,9 @@
 """Open a database and bring its tables up to date."""
 
 import getpass
+import logging
 import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,9 @@ from dimmi.errors import DimmiError, suggest
 from dimmi.store.tables import REVISION, metadata
 
 IN_MEMORY = "sqlite://"
+
+# The pool would print a long traceback for each dead connection that it fails to close politely.
+logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
 
 _ALEMBIC = threading.Lock()
 """Alembic keeps its connection in a global, so a process migrates one database at a time."""
@@ -80,6 +85,9 @@ def _url(location: str) -> sa.URL:
 def _sqlite(url: sa.URL, create: bool) -> sa.Engine:
     # One connection writes, for `transact` queues writers. The others read, but each would have its own memory.
     in_memory = url.database in (None, "", ":memory:")
+    if create and not in_memory:
+        with suppress(OSError):  # For its owner's eyes only. If it cannot be made, SQLite says why.
+            Path(url.database or "").touch(0o600, exist_ok=False)
     engine = sa.create_engine(
         url,
         poolclass=sa.QueuePool,
@@ -105,14 +113,27 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     if url.drivername == "postgresql+pg8000":
         if unknown := url.query.keys() - {"sslmode", "sslrootcert", "application_name", "unix_sock"}:
             raise DimmiError(f'The database URL has the unknown option "{min(unknown)}". Remove it.')
-        options = {"ssl_context": _encryption(url)}
+        options = {"ssl_context": _encryption(url), "timeout": 60}
         url = url.difference_update_query(["sslmode", "sslrootcert"])
     try:
-        return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=options)
+        engine = sa.create_engine(
+            url, hide_parameters=True, pool_size=10, max_overflow=0, connect_args=options
+        )
     except ImportError as error:
         raise DimmiError(f"PostgreSQL needs the package {error.name}: pip install {error.name}") from None
     except sa.exc.NoSuchModuleError:
         raise DimmiError(f'There is no driver "{url.drivername}". {_FORMS}') from None
+
+    @sa.event.listens_for(engine, "do_connect")
+    def dial(dialect: Any, _: object, arguments: Any, options: Any) -> Any:
+        try:
+            return dialect.connect(*arguments, **options)
+        except (
+            OSError
+        ) as error:  # pg8000 lets those of the handshake through, as when the server is stopping.
+            raise dialect.loaded_dbapi.InterfaceError(str(error)) from error
+
+    return engine
 
 
 def _encryption(url: sa.URL) -> Any:

@@ -73,7 +73,8 @@ def erase(connection: sa.Connection, pairs: Collection[Pair], pseudonym: str | N
         for bot, conversation in sorted(pairs):
             rows = table.delete().filter_by(bot=bot, conversation=conversation)
             deleted[table.name] += connection.execute(rows).rowcount
-    for table in _having("user") if pseudonym else ():
+    # The log is too large to search while writers wait, and `pairs` cover it.
+    for table in set(_having("user")) - {turns, actions} if pseudonym else ():
         deleted[table.name] += connection.execute(table.delete().filter_by(user=pseudonym)).rowcount
     return dict(+deleted)
 

@@ -8,6 +8,8 @@ from weakref import WeakKeyDictionary
 
 import sqlalchemy as sa
 
+from dimmi.files import locked
+
 T = TypeVar("T")
 _Job = tuple[Callable[[sa.Connection], Any], Future[Any]]
 
@@ -24,7 +26,9 @@ def transact(engine: sa.Engine, work: Callable[[sa.Connection], T]) -> T:
     waiting.append((work, outcome))
     with turn:
         if not outcome.done():
-            _commit(engine, [waiting.pop(0) for _ in range(len(waiting))])
+            # SQLite's own wait for another process sleeps for ever longer. This one ends at once.
+            with locked(f"{engine.url.database}-wal"):
+                _commit(engine, [waiting.pop(0) for _ in range(len(waiting))])
     return outcome.result()
 
 
