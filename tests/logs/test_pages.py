@@ -93,17 +93,20 @@ def test_rasa_events_are_joined_across_pages(tmp_path, write, read):
     assert (found.said, found.log.repeated_turns) == ({"ada": [("hi", "Hello"), ("bye", "Bye")]}, 1)
 
 
-def test_a_log_larger_than_memory_gives_shards_of_whole_conversations(write, monkeypatch):
+@pytest.mark.parametrize("scattered", [False, True])
+def test_a_log_larger_than_memory_gives_shards_of_whole_conversations(write, monkeypatch, scattered):
     for module, name, value in (
         (spool, "PART", 20),
-        (spool, "HELD", 16),
+        (spool, "HELD", 16 if scattered else 500),
         (spool, "FAN", 3),
         (delimited, "BLOCK", 200),
     ):
         monkeypatch.setattr(module, name, value)
     rows = [f'c{c},{n},"say\n{n}",ok' for c in range(30) for n in range(1, 5)]
-    random.Random(0).shuffle(rows)
-    with open_logs(write(["conversation,number,text,reply", *rows, *rows[:7]], "log.csv")) as log:
+    rows += rows[-7:]
+    if scattered:
+        random.Random(0).shuffle(rows)
+    with open_logs(write(["conversation,number,text,reply", *rows], "log.csv")) as log:
         shards = [pl.read_parquet(shard).group_by("conversation").agg("text") for shard in log.shards]
     assert len(shards) > 3
     assert pl.concat(shards)["text"].to_list() == [[f"say\n{n}" for n in range(1, 5)]] * 30

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from dimmi.logs.batch import SAMPLE, Batch, Job
-from dimmi.logs.json_text import loaded
+from dimmi.logs.json_text import loaded, read_values
 from dimmi.logs.layout import NAMES
 from dimmi.logs.table import DETAILS
 
@@ -18,8 +19,12 @@ _UNSAFE = r"\\[\\tbfr]|\\u00[01]|\\u[dD][89abAB]..(?:[^\\]|\\[^u])"
 """Polars writes a nested value back as JSON without these escapes, and reads half of an emoji as NUL."""
 
 
-def read_objects(values: pl.DataFrame, before: str, job: Job) -> Batch:
-    """The rows of a block of `json_text.read_values`. A line that is no object is skipped."""
+def read_json(path: Path, name: str, job: Job) -> Iterator[Batch]:
+    return (_batch(values, f"{name}:", job) for values in read_values(path, job.skipped))
+
+
+def _batch(values: pl.DataFrame, before: str, job: Job) -> Batch:
+    """A line that is no object is skipped."""
     objects = [loaded(text) for text in spread(values["json"])]
     fields = job.fields(samples := samples_of(objects))
     if samples:

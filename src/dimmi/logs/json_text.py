@@ -20,10 +20,13 @@ _LISTS = ("logs", "conversations", "sessions", "trackers", "dialogues", "data", 
 """Where a page of an export keeps its records."""
 
 
-def read_values(path: Path, skipped: list[str]) -> Iterator[pl.DataFrame]:
-    """Frames of `json` and the `line` that it starts on. A line of JSON Lines may yet prove to be broken."""
+def read_values(path: Path, skipped: list[str], start: int | None = None) -> Iterator[pl.DataFrame]:
+    """Frames of `json` and the `line` that it starts on. A line of JSON Lines may yet prove to be broken.
+
+    `start` is the size of the first block, for a caller that only takes a look.
+    """
     with open_text(path) as file:
-        first = file.read(BLOCK)
+        first = file.read(start or BLOCK)
         lines = first.lstrip().split("\n", 5)[:5]
         named = file_format(path) != ".json" and not _records(loaded(lines[0])) and lines[0] != "{"
         by_line = not first.lstrip().startswith("[") and (

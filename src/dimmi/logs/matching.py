@@ -31,8 +31,8 @@ class Matcher:
                 self._adopt(bot, fired.filter(bot=bot)["nodes"].explode().unique().to_list())
             self.seen.add((bot, version))
         fired = fired.filter(pl.col("bot").is_in({bot for bot, _ in self.graphs}))
-        # A log that names its outcomes is dimmi's own, and has the names too.
-        if not fired["outcome"].null_count():
+        # A log that has outcomes and versions is dimmi's own, and has the names too.
+        if not (fired["outcome"].null_count() or fired["version"].null_count()):
             return turns
         route = pl.struct("bot", "version", path=pl.col("nodes").list.join("\0")).hash().alias("route")
         routes = fired.select(*_ROUTE, route).unique("route")
@@ -74,5 +74,5 @@ class Matcher:
         names = self._names(graph)
         if not (known := [names[node] for node in nodes if node in names]):
             return None, None
-        outcome = "fallback" if graph.vertices[known[-1]].sink else "answered"
+        outcome = "fallback" if any(graph.vertices[name].sink for name in known) else "answered"
         return "\0".join(known), outcome if self.sinks[graph] else None

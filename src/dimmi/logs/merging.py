@@ -13,6 +13,7 @@ import polars as pl
 from dimmi.logs.table import APART, DETAILS, KEY, LABELS, completed
 
 _CHAT = pl.col("chat")
+_ROW = pl.int_range(pl.len())
 _PAGE = ("chat", "source", "piece")
 _OPTIONAL = {"piece": pl.Int64(), "place": pl.Int64(), "message": pl.String(), "opens": pl.Boolean()}
 
@@ -21,9 +22,10 @@ def merged(rows: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     """The turn table of some whole conversations, and how many turns were copies."""
     lacking = {name: pl.lit(None, kind) for name, kind in _OPTIONAL.items() if name not in rows.columns}
     rows = rows.with_columns(**lacking)
-    extra = rows.select("source", *_OPTIONAL).with_columns(pl.col("opens").fill_null(True))
-    rows = completed(rows).hstack(extra).sort(*KEY, "number", maintain_order=True)
-    rows = rows.with_columns(chat=_changes(*KEY).cum_sum())
+    extra = rows.select("source", *_OPTIONAL)
+    extra = extra.with_columns(pl.col("opens").fill_null(True), pl.col("place").fill_null(_ROW))
+    rows = _sorted(completed(rows).hstack(extra).rechunk(), *KEY, "number")
+    rows = rows.with_columns(chat=_changes(*KEY).cum_sum().set_sorted())
     labelled = [name for name in LABELS if rows[name].null_count() < rows.height]
     rows = rows.with_columns(pl.col(name).max().over(_CHAT) for name in labelled)
     plain = pl.col("opens") & pl.col("number").is_not_null() & _changes("chat", "number")
@@ -73,6 +75,16 @@ def _changes(*names: str) -> pl.Expr:
     return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
 
 
+def _position(*names: str) -> pl.Expr:
+    """Counts from 0 in each run of equal values, much faster than a window does."""
+    return _ROW - pl.when(_changes(*names) | (_ROW == 0)).then(_ROW).forward_fill()
+
+
+def _sorted(rows: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:
+    order = rows.select(pl.arg_sort_by(keys, maintain_order=True)).to_series()
+    return rows if order.is_sorted() else rows[order]
+
+
 def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
     """By time where every page has it, else by number, else as the pages came."""
     time, number = pl.col("time"), pl.col("number")
@@ -81,14 +93,13 @@ def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(spoken=spoken | time.is_not_null() | number.is_not_null())
     rows = rows.with_columns(pl.col("spoken").any().over(_PAGE))
     rows = rows.filter(pl.col("spoken") | ~pl.col("spoken").any().over(_CHAT))
-    rows = rows.sort(*_PAGE, "place", maintain_order=True).with_columns(
-        page=_changes(*_PAGE).cum_sum().set_sorted()
-    )
+    rows = _sorted(rows, *_PAGE, "place").with_columns(page=_changes(*_PAGE).cum_sum().set_sorted())
     # In an export that has the newest first, messages of the same second are the wrong way round too.
     step = pl.when(~_changes("chat", "source", "piece") & pl.col("piece").is_null()).then(time.diff().sign())
-    place = pl.int_range(pl.len())
+    backwards, opens = pl.col("step").sum().over("source") < 0, pl.col("opens")
     rows = rows.with_columns(step=step).with_columns(
-        place=pl.when(pl.col("step").sum().over("source") < 0).then(-place).otherwise(place),
+        place=pl.when(backwards).then(-_ROW).otherwise(_ROW),
+        begun=pl.when(backwards).then(opens.last().over("page")).otherwise(opens.first().over("page")),
         numbered=number.is_not_null().all().over(_CHAT),
         timed=(time.is_not_null().all().over(_CHAT)),
     )
@@ -100,20 +111,10 @@ def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
         ),
     )
     tick = pl.col("tick")
-    sides = pl.when("numbered").then(~pl.col("opens"))
-    return rows.sort(
-        "chat",
-        "number",
-        sides,
-        tick,
-        tick.min().over("page"),
-        ~pl.col("opens").sort_by("place").first().over("page"),
-        tick.max().over("page"),
-        "source",
-        "piece",
-        "place",
-        maintain_order=True,
-    )
+    sides = pl.when("numbered").then(~opens)
+    # Within a tick, the page that began earlier has the earlier rows.
+    pages = (tick.min().over("page"), ~pl.col("begun") & pl.col("timed"), tick.max().over("page"), "page")
+    return _sorted(rows, "chat", "number", sides, tick, *pages, "place")
 
 
 def _once(rows: pl.DataFrame) -> pl.DataFrame:
@@ -123,7 +124,7 @@ def _once(rows: pl.DataFrame) -> pl.DataFrame:
     moment = pl.when(pl.col("timed") & unknown).then(
         pl.when(marked).then(time.floor()).otherwise(time.round(3))
     )
-    position = pl.when(~marked & ~pl.col("timed")).then(pl.int_range(pl.len()).over("page"))
+    position = pl.when(~marked & ~pl.col("timed")).then(_position("page"))
     words = pl.when("opens").then("text").otherwise("reply")
     key = pl.struct("chat", "number", "message", "opens", moment=moment, position=position, words=words)
     rows = rows.with_columns(key=key.hash())
@@ -157,7 +158,7 @@ def _users_first(rows: pl.DataFrame) -> pl.DataFrame:
         pl.col("opens").sum().over("moment").eq(1).all().over(_CHAT) & pl.col("timed") & ~pl.col("numbered")
     )
     late = paired & pl.col("opens").last().over("moment") & ~pl.col("opens")
-    return rows.sort("moment", late, maintain_order=True)
+    return _sorted(rows, "moment", late)
 
 
 def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
@@ -165,7 +166,6 @@ def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
     twice = (pl.col("opens") & pl.col("numbered") & ~_changes("chat", "number")).any().over(_CHAT)
     rows = rows.with_columns(twice=twice, own=pl.col("numbered") & pl.col("opens").all().over(_CHAT) & ~twice)
     if rows["twice"].any():
-        rows = rows.sort("chat", pl.when("twice").then("tick"), maintain_order=True)
+        rows = _sorted(rows, "chat", pl.when("twice").then("tick"))
     turns = folded(completed(rows).hstack(rows.select("chat", "opens", "own")), "chat")
-    counted = pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over(_CHAT)
-    return turns.with_columns(number=pl.when("own").then("number").otherwise(counted))
+    return turns.with_columns(number=pl.when("own").then("number").otherwise(_position("chat") + 1))

@@ -14,10 +14,10 @@ from dimmi.logs.table import KEY, turns_table
 from dimmi.logs.watson import read_watson
 
 
-def watson_rows(values: pl.DataFrame, before: str, bot: str, job: Job) -> pl.DataFrame:
+def watson_rows(values: pl.DataFrame, before: str, bot: str, job: Job) -> Iterator[pl.DataFrame]:
     objects = ((f"{before}{line}", value) for line, _, value in _objects(values, before, job))
     rows = turns_table(read_watson(objects, bot, job.assistants), job.detailed)
-    return rows.with_columns(pl.col("number").replace(0, None), pl.col("handoff").fill_null(False))
+    yield rows.with_columns(pl.col("number").replace(0, None), pl.col("handoff").fill_null(False))
 
 
 def rasa_rows(values: pl.DataFrame, before: str, bot: str, job: Job) -> Iterator[pl.DataFrame]:

@@ -3,8 +3,8 @@
 import logging
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,13 +13,14 @@ import polars as pl
 from dimmi.errors import DimmiError
 from dimmi.logs.batch import Job
 from dimmi.logs.conversation import Conversation
+from dimmi.logs.finding import find_sources
 from dimmi.logs.graphs import Graphs, read_bots
 from dimmi.logs.layout import Layout
 from dimmi.logs.matching import Matcher
 from dimmi.logs.merging import merged
 from dimmi.logs.platforms import with_events_read
-from dimmi.logs.sources import read_sources
-from dimmi.logs.spool import whole_conversations
+from dimmi.logs.sources import graphs_in, read_sources
+from dimmi.logs.spool import ScatteredError, ahead, as_they_come, by_way_of_disk
 from dimmi.logs.table import KEY, conversations_of
 from dimmi.pages import counted, some
 
@@ -71,7 +72,15 @@ def open_logs(
     sources = [sources] if isinstance(sources, str | Path) else sources
     with tempfile.TemporaryDirectory(prefix="dimmi-logs-") as folder:
         job = Job(layout or Layout(), Path(folder), detailed)
-        log = _sharded(sources, read_bots(Path(bots)) if bots else {}, job)
+        found = list(find_sources(sources, job.folder))
+        graphs = {} if detailed else graphs_in(found) | (read_bots(Path(bots)) if bots else {})
+        try:
+            with closing(ahead(read_sources(found, job))) as frames:
+                log = _sharded(as_they_come(frames), graphs, job)
+        except ScatteredError:
+            job = replace(job, skipped=[])
+            with closing(ahead(read_sources(found, job))) as frames:
+                log = _sharded(by_way_of_disk(frames, job.folder), graphs, job)
         if unused := [
             name for name, column in job.layout.columns.items() if column and name not in job.mapped
         ]:
@@ -90,11 +99,11 @@ def open_logs(
         yield log
 
 
-def _sharded(sources: Sequence[str | Path], graphs: Graphs, job: Job) -> Log:
+def _sharded(parts: Iterator[pl.DataFrame], graphs: Graphs, job: Job) -> Log:
     matcher, shards = Matcher(graphs), list[Path]()
     bots, times = set[str](), list[float]()
     conversations = turns = repeated = 0
-    for part in whole_conversations(read_sources(sources, graphs, job), job.folder):
+    for part in parts:
         rows, events = with_events_read(part, job)
         table, copies = merged(rows)
         if not job.detailed:

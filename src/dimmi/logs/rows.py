@@ -82,7 +82,7 @@ def _typed(batch: Batch, calendar: Calendar, job: Job) -> pl.DataFrame:
     }
     found["conversation"] = _ids(batch, found.get("conversation", given["line"].clear(len(given["line"]))))
     if "bot" in found:
-        found["bot"] = found["bot"].str.strip_chars().str.normalize("NFC")
+        found["bot"] = values.names(found["bot"])
     found |= {name: values.as_json(given[name]) for name in DETAILS if name in given}
     if "time" in given or "date" in given:
         found["time"] = calendar.seconds(batch)
@@ -96,7 +96,7 @@ def _typed(batch: Batch, calendar: Calendar, job: Job) -> pl.DataFrame:
 
 def _ids(batch: Batch, ids: pl.Series) -> pl.Series:
     batch.refuse(ids.is_null(), "conversation", "Every row needs its conversation's id.")
-    ids = ids.cast(pl.String).str.strip_chars().str.normalize("NFC")
+    ids = values.names(ids.cast(pl.String))
     if batch.sheet:
         rounded = ids.str.contains(r"^\d[.,]\d+[eE]\+\d+$")
         problem = "A spreadsheet has rounded this id. Export the log again, and open that column as text."

@@ -2,7 +2,9 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -17,8 +19,35 @@ FAN = 64
 MAX_SPLITS = 3
 
 
-def whole_conversations(frames: Iterable[pl.DataFrame], folder: Path) -> Iterator[pl.DataFrame]:
-    """The same rows in parts that split no conversation. Rows of one conversation keep their order."""
+class ScatteredError(Exception):
+    """A conversation goes on after its part was given out."""
+
+
+def as_they_come(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The same rows in parts that split no conversation, if each conversation's rows are near each other."""
+    seen, held = pl.Series(dtype=pl.UInt64), list[pl.DataFrame]()
+    for run in chain(_gathered(frames, PART), [None]):
+        if held:
+            part = held.pop()
+            keys = _hashes(part, 0)
+            if run is not None:  # The conversations that go on in the next run move there.
+                later = keys.is_in(_hashes(run, 0).implode())
+                run, part, keys = (
+                    _together([part.filter(later), run]),
+                    part.filter(~later),
+                    keys.filter(~later),
+                )
+            if seen.is_in((keys := keys.unique()).implode()).any() or (run is not None and run.height > HELD):
+                raise ScatteredError
+            seen.append(keys)
+            if part.height:
+                yield part
+        if run is not None:
+            held.append(run)
+
+
+def by_way_of_disk(frames: Iterable[pl.DataFrame], folder: Path) -> Iterator[pl.DataFrame]:
+    """The same rows in parts that split no conversation, wherever its rows are. They keep their order."""
     return _gathered(_buckets(frames, folder, 0), PART)
 
 
@@ -29,8 +58,7 @@ def _buckets(frames: Iterable[pl.DataFrame], folder: Path, level: int) -> Iterat
         if number == 0 and run.height < (HELD if level else PART):
             yield run
             break
-        hashes = run.select(pl.col(KEY[0]).hash(level) ^ pl.col(KEY[1]).hash(level + FAN)).to_series()
-        buckets = run.with_columns(bucket=hashes % FAN).partition_by(
+        buckets = run.with_columns(bucket=_hashes(run, level) % FAN).partition_by(
             "bucket", as_dict=True, include_key=False
         )
         for (bucket,), rows in buckets.items():
@@ -41,6 +69,10 @@ def _buckets(frames: Iterable[pl.DataFrame], folder: Path, level: int) -> Iterat
         # No further split can part one endless conversation.
         yield from _buckets(runs, folder, level + 1) if level < MAX_SPLITS else [_together(runs)]
     shutil.rmtree(spill)
+
+
+def _hashes(rows: pl.DataFrame, level: int) -> pl.Series:
+    return rows[KEY[0]].hash(level) ^ rows[KEY[1]].hash(level + FAN)
 
 
 def _gathered(frames: Iterable[pl.DataFrame], rows: int) -> Iterator[pl.DataFrame]:
@@ -58,6 +90,15 @@ def _gathered(frames: Iterable[pl.DataFrame], rows: int) -> Iterator[pl.DataFram
 
 def _together(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames, how="diagonal_relaxed")
+
+
+def ahead(frames: Iterator[pl.DataFrame]) -> Generator[pl.DataFrame]:
+    """Makes each frame on another thread while the caller works on the one before."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = thread.submit(next, frames, None)
+            yield frame
 
 
 def _taken(path: Path) -> pl.DataFrame:

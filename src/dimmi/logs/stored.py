@@ -24,7 +24,7 @@ def read_parquet(path: Path, name: str, job: Job) -> Iterator[Batch]:
         fields = job.log_fields(samples_of(flattened(first.with_columns(constants))), name)
         used = {*chain(fields.values(), (path.partition(".")[0] for path in fields.values()))}
         whole = whole.select(pl.nth(n) for n, column in enumerate(first.columns) if column in used)
-        step = ROWS // 5 if "transcript" in fields else 2 * ROWS
+        step = ROWS // 5 if "transcript" in fields else ROWS
         for start in range(0, whole.select(pl.len()).collect().item(), step):
             table = flattened(whole.slice(start, step).collect().with_columns(constants))
             lines = pl.int_range(start + 1, start + 1 + table.height, eager=True)

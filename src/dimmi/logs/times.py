@@ -33,9 +33,8 @@ class Calendar:
             return (
                 column.cast(pl.Datetime("us", getattr(column.dtype, "time_zone", None))).dt.epoch("us") / 1e6
             ).alias("time")
-        found = _counted(
-            values.numbers(column) if batch.sheet else column.cast(pl.Float64, strict=False), batch.sheet
-        )
+        plain = column.str.replace(",", ".", literal=True) if column.dtype == pl.String else column
+        found = _counted(plain.cast(pl.Float64, strict=False), batch.sheet)
         if column.dtype == pl.String and found.null_count() > column.null_count():
             found = self._written(column, found)
             if values.unread(column, found).any():

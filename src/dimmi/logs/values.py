@@ -67,6 +67,16 @@ def texts(column: pl.Series) -> pl.Series:
     return column.replace("", None) if (column.str.len_bytes() == 0).any() else column
 
 
+def names(column: pl.Series) -> pl.Series:
+    """The same for two that differ only in spaces round them, or in how their accents are composed."""
+    column = column.str.strip_chars()
+    return (
+        column
+        if column.str.len_bytes().sum() == column.str.len_chars().sum()
+        else column.str.normalize("NFC")
+    )
+
+
 def as_json(column: pl.Series) -> pl.Series:
     if not column.dtype.is_nested():
         return column.cast(pl.String)
