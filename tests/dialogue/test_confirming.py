@@ -118,3 +118,9 @@ def test_a_question_to_change_is_named_by_its_variable_its_type_or_its_prompt(co
     confirming("no")
     assert confirming(text) == ["How many?"]
     assert confirming("three", **THREE) == ["3, Ada?"]
+
+
+@pytest.mark.parametrize("text", ["change the name", "the name is wrong"])
+def test_a_question_may_be_named_without_a_no_first(confirming, text):
+    assert confirming(text, "hours", confidence=0.6) == ["Name?"]
+    assert confirming("Bea") == ["2, Bea?"]

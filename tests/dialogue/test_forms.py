@@ -1,4 +1,10 @@
+from dataclasses import replace
+
 import pytest
+
+import dimmi
+from dimmi.dialogue.engine import advance
+from dimmi.turn import Slot
 
 TABLE = """
     dialog:
@@ -275,3 +281,38 @@ def test_a_name_that_resembles_a_request_is_taken_the_second_time(talk_to):
     talk("a small one", "book", **SMALL)
     talk("Day Hours", "hours")
     assert talk("Day Hours", "hours") == ["small for Day Hours."]
+
+
+def test_cancel_leaves_a_question_of_type_text_although_the_model_takes_it_for_the_answer(talk_to):
+    talk = talk_to("dialog: [{intent: help, ask: {note: {type: text, prompt: Tell me.}}, say: Noted.}]")
+    talk("help", "help")
+    assert talk("cancel", "help", slots={"note": ("cancel", "cancel")}) == ["All right, I have stopped."]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("3 children", {"children": 3}),
+        ("change children to 3", {"children": 3}),
+        ("3 children, 1 adult", {"adults": 1, "children": 3}),
+        ("children 3 adults 1", {"adults": 1, "children": 3}),
+        ("3 of us", {"adults": 3}),
+    ],
+)
+def test_a_value_beside_a_questions_name_answers_that_question(talk_to, text, answers):
+    talk = talk_to(TABLE)
+    talk("book", "book")
+    numbers = [Slot(text.index(n), text.index(n) + 1, "number", int(n), "number") for n in "31" if n in text]
+    heard = dimmi.Understanding("book", 0.9, slots=(replace(numbers[0], slot="adults"),), entities=numbers)
+    message = dimmi.Message(conversation="c", text=text)
+    assert advance(talk.bot, talk.state, message, heard, talk.now, "seed").state.variables == answers
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("Large.", "L"), ("large, please", "L"), ("not large", "not large")]
+)
+def test_a_buttons_label_may_be_typed_with_a_stop_or_a_please(talk_to, text, size):
+    talk = talk_to("dialog: [{intent: book, ask: {size: {prompt: Size, buttons: {label: Large, value: L}}}}]")
+    talk("book", "book")
+    talk(text)
+    assert talk.state.variables == {"size": size}

@@ -1,7 +1,8 @@
 """Which of a form's questions a message answers."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from dimmi.bot.bot import Bot
@@ -9,11 +10,15 @@ from dimmi.bot.nodes import FREE_TEXT
 from dimmi.dialogue.state import Form, Message
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.entities import overlap
-from dimmi.nlu.phrases import bare_answer
+from dimmi.nlu.phrases import bare_answer, is_filler
+from dimmi.nlu.words import fold, name_as_words
 from dimmi.turn import Slot
 
 MAX_CORRECTION = 100
+MAX_NAME = 40
 
+_NAME_BEFORE = re.compile(r"\b(?!(?:to|is|a|in)\b)(\w+)(?: (?:to|is|a|in))?[ :=]*$")
+_NAME_AFTER = re.compile(r" *(\w+)")
 _RANGE_GRAINS = ("day", "hour", "minute", "second")
 _CORRECTS = re.compile(
     r"(?:\W*\b(?:no|oh|oops|sorry|wait|scusa|aspetta)\b)*"
@@ -43,7 +48,13 @@ def answers(
     found: dict[str, list[Any]] = {}
     # A typed question takes only a value that resolved to its type: never "soonish" for a date.
     wanted = [value for value in heard.entities if value.entity and value.entity in types.values()]
-    tagged = [slot for slot in heard.slots if not any(_is_piece_of(slot, value) for value in wanted)]
+    labelled = list(_labelled(types, wanted, text)) if "correct" in bot.file.repair else []
+    tagged = [
+        slot
+        for slot in heard.slots
+        if not any(_is_piece_of(slot, value) for value in wanted)
+        and not any(overlap(slot, value) for value in labelled)
+    ] + labelled
     named = [s for s in tagged if s.slot in types and types[s.slot] in (None, FREE_TEXT, s.entity)]
     values = [
         value
@@ -71,6 +82,26 @@ def answers(
         if len(pair) == 2 and "end" in details and details.get("grain") in _RANGE_GRAINS:
             found |= {pair[0]: [value.value], pair[1]: [details["end"]]}
     return {slot: every if questions[slot].many else every[0] for slot, every in found.items()}
+
+
+def _labelled(types: Mapping[str, str | None], values: Sequence[Slot], text: str) -> Iterator[Slot]:
+    """Values that stand beside their question's name, "3 adults" or "adults: 3", where several have their type."""
+    kinds = list(types.values())
+    slots = {
+        name.removesuffix("s"): slot
+        for slot, kind in types.items()
+        if kinds.count(kind) > 1 and not is_filler(name := name_as_words(slot))
+    }
+
+    def beside(value: Slot, before: bool) -> str | None:
+        near = text[max(0, value.start - MAX_NAME) : value.start] if before else text[value.end :][:MAX_NAME]
+        word = (_NAME_BEFORE.search if before else _NAME_AFTER.match)(fold(near))
+        slot = slots.get(word[1].removesuffix("s")) if word else None
+        return slot if slot and types[slot] == value.entity else None
+
+    # In "adults 2 kids 1" the first name tells on which side they all stand.
+    before = next((side for value in values for side in (True, False) if beside(value, side)), False)
+    return (replace(value, slot=slot) for value in values if (slot := beside(value, before)))
 
 
 def _is_piece_of(slot: Slot, value: Slot) -> bool:

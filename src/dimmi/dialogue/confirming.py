@@ -31,10 +31,10 @@ def hear(walk: Walk, form: Form) -> Move:
         walk.form = replace(form, stage="changing", misses=0)
         speech.say_wording(walk, "change")
         return Flow()
-    if not found and form.stage == "changing":
+    named = [] if found else _named(walk, form)
+    if not found and (form.stage == "changing" or (named and phrases.says("change", walk.text))):
         if phrases.says("nothing", walk.text):
             return ask_again(walk, form)
-        named = _named(walk, form)
         if not named and (other := choosing.leave_form(walk, form)):
             return Flow(other)
         walk.restore(dict.fromkeys(named or form.answered))
@@ -45,8 +45,9 @@ def hear(walk: Walk, form: Form) -> Move:
 def _named(walk: Walk, form: Form) -> list[str]:
     """The questions that a message names: by their variable, their type, or a word that only their prompt has."""
     questions, said = walk.bot.nodes[form.node].ask, f" {key_of(walk.text)} "
-    for name_of in (lambda slot: slot, lambda slot: answers.type_of(walk.bot, form.node, slot) or slot):
-        if named := [slot for slot in questions if f" {key_of(name_as_words(name_of(slot)))} " in said]:
+    types = {slot: answers.type_of(walk.bot, form.node, slot) or slot for slot in questions}
+    for names in ({slot: slot for slot in questions}, types):
+        if named := [slot for slot, name in names.items() if f" {key_of(name_as_words(name))} " in said]:
             return named
     last = said.split()[-1:]  # "The number of nights", "il giorno".
     prompted = [

@@ -42,7 +42,7 @@ def hear(walk: Walk, form: Form) -> Move:
         # A label is understood like typed words, unless the author gave the button a value of its own.
         if not kind or form.asking not in found or pressed.value.casefold() != pressed.label.casefold():
             found[form.asking] = _as_answer(node.ask[form.asking], pressed.value)
-    elif wants_to_stop(walk, kind) and not (kind and form.asking in found):
+    elif wants_to_stop(walk, kind) and (kind in (None, FREE_TEXT) or form.asking not in found):
         walk.enter(form.node)
         return proceed(walk, Flow(next="cancel"), announce=True)
     elif mended := correction(walk, form):

@@ -44,6 +44,7 @@ _PHRASES = {
     "second": "(?:the |il |la )?(?:2|2nd|second|latter|second[oa])(?: one)?",
     "third": "(?:the |il |la )?(?:3|3rd|third|terz[oa])(?: one)?",
     "neither": "no|(?:neither|none)(?: one| of (?:them|these|those))?|nessun[oa](?: de\\w+ due)?",
+    "change": r"(?:change|edit|fix|cambia(?:re)?|modifica(?:re)?) [\w' ]+|[\w' ]+ (?:is wrong|e sbagliat[oa])",
     "nothing": "nothing(?: at all)?|leave it(?: as it is)?|niente|nulla",
     "yes": r"(?:(?:yes|yeah|yep|y|sure|ok|okay|right|correct|exactly|fine|perfect|good|confirm(?:ed)?|go ahead|do it"
     r"|(?:that|it)(?:'s| is)(?: right| correct| fine)?|(?:sounds|looks|all) good|si|certo|esatto|giusto"
@@ -52,6 +53,7 @@ _PHRASES = {
     "no": r"(?:(?:no|nope|n|nah|not (?:quite|really|right)|(?:that|it)(?:'s| is) (?:wrong|not right)|wrong|incorrect"
     r"|(?:e )?sbagliato|non va bene|non proprio)\W*){1,3}",
 }
+_COURTESY = re.compile(r"(?<=\S)(?:[ ,]+(?:please|pls|thanks|thank you|grazie|per favore))?[ .!]*$")
 _DISCLOSES = re.compile(
     r"\b(?:(?i:autom[aá]t(?:ed|i\w+)|(?:chat|ro)?bot|virtu[ae]l\w*|artifici[ae]l\w*|digital assistant)|AI|IA|KI)\b"
 )
@@ -66,6 +68,11 @@ def agrees(text: str) -> bool:
     return says("yes", re.split(r"[,.;!]", text[:MAX_PHRASE])[0]) and not (
         RESERVATION.search(text) or _DENIAL.search(text)
     )
+
+
+def without_courtesy(text: str) -> str:
+    """ "Weekly, please." is "Weekly"."""
+    return _COURTESY.sub("", text) if len(text) < MAX_PHRASE else text
 
 
 def discloses(text: str) -> bool:

@@ -143,6 +143,7 @@ class State:
             return next((offer for offer in self.offers if offer.value == message.button), None)
         typed = (message.text or "").strip().casefold()
         named = [offer for offer in self.offers if offer.label.casefold() == typed]
+        named += (offer for offer in self.offers if offer.label.casefold() == phrases.without_courtesy(typed))
         if self.offers and self.offers[-1].value == NEITHER:
             named += _meant(self.offers, typed)
         return next(iter(named), None)
