@@ -10,7 +10,7 @@ demo: .venv/.run
 test: .venv/.dev .venv/.rasa-sdk
 	$(BIN)/pytest -m "not slow"
 
-test-slow: .venv/.dev
+test-slow: .venv/.dev .venv/.aiogram
 	$(BIN)/pytest -m slow
 
 lint: .venv/.dev
@@ -42,4 +42,10 @@ $(BIN)/python:
 .venv/.rasa-sdk: | $(BIN)/python
 	$(PYTHON) -m venv .venv/rasa-sdk
 	.venv/rasa-sdk/bin/pip install -q rasa-sdk==3.21.1
+	touch $@
+
+# Checks what is sent to Telegram. It too would hold libraries back.
+.venv/.aiogram: | $(BIN)/python
+	$(PYTHON) -m venv .venv/aiogram
+	.venv/aiogram/bin/pip install -q aiogram==3.31.0
 	touch $@

@@ -18,10 +18,14 @@ def test_an_action_takes_6_seconds_and_slack_sends_the_event_again(client, doubl
     assert slack.deliver(client, event).status_code == 200
     slack.say(client, -user, "meanwhile")
     assert texts(slack, -user, "meanwhile")
-    for _ in range(2):  # Past the lease, which the worker must therefore renew.
+    for _ in range(2):
         time.sleep(3.2)
         assert slack.deliver(client, event).status_code == 200
     assert not slack.to(user)
+    with closing(sqlite3.connect(client.database)) as connection:  # Its lease was renewed.
+        assert (
+            connection.execute("SELECT max(due) FROM lanes WHERE box = 'inbox'").fetchone()[0] > time.time()
+        )
     calls.rename(tmp_path / "done")
     slack.say(client, user, "after")
     assert texts(slack, user, "after") == ["Welcome.", f"Done: act {calls}", "Said: after"]

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from dimmi.bot.markdown import to_html
 from dimmi.channels.fitting import Limits, pages
-from dimmi.channels.spans import Span, spans_of, split, text_of
+from dimmi.channels.spans import Span, disarmed, spans_of, split, text_of
 from dimmi.turn import Button, Reply
 
 from .doubles import units
@@ -40,3 +40,12 @@ def test_a_text_is_cut_between_sentences_and_a_style_goes_on():
 def test_an_emoji_of_several_is_not_cut():
     family = "👩\u200d👩\u200d👧"
     assert [text_of(piece) for piece in split([Span(family * 3)], 20)] == [family * 2, family]
+
+
+def test_only_signs_that_would_format_are_swapped():
+    assert (
+        disarmed("*_both_* ```code``` *see https://a.it/_b_ now*")
+        == "∗ˍbothˍ∗ ˋˋˋcodeˋˋˋ ∗see https://a.it/_b_ now∗"
+    )
+    harmless = "5* or 4* hotels, *open\nclose* snake_case_name 2 * 3 * 4"
+    assert disarmed(harmless) == harmless

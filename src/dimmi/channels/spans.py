@@ -22,9 +22,10 @@ Spans = Sequence[Span]
 _TAG = re.compile(r'<(/?)(b|i|code|a)(?: href="([^"]*)")?>')
 _BREAKS = (r"\n\s*\n", r"\n", r"[.!?]\s|[。！？]", r"\s")
 _JOINS = re.compile("[\u0300-\u036f\u200d\ufe0f\U0001f3fb-\U0001f3ff]")
-_PAIR = re.compile(r"(?<![^\W_])([*_~`])(?=\S)([^\n]{1,2000}?)(?<=\S)\1(?![^\W_])")
-_ADDRESS = re.compile(r"(https?://\S+)")
-_LOOK_ALIKES = str.maketrans("*_~`", "∗ˍ∼ˋ")
+_OPENING = re.compile(r"(?<![^\W_])[*_~`](?=\S)")
+_CLOSING = re.compile(r"(?<=\S)[*_~`](?![^\W_])")
+_ADDRESS = re.compile(r"https?://[^\s*`]+")
+_LOOK_ALIKES = dict(zip("*_~`", "∗ˍ∼ˋ", strict=True))
 
 
 def spans_of(reply: Reply) -> list[Span]:
@@ -76,19 +77,19 @@ def bare(url: str) -> str:
 
 def disarmed(text: str) -> str:
     """For platforms with no way to escape a sign: a pair that would be read as formatting gets look-alikes."""
+    return "\n".join(map(_disarmed_line, text.split("\n")))
 
-    def swap(pair: re.Match[str]) -> str:
-        sign = pair[1].translate(_LOOK_ALIKES)
-        return sign + pair[2] + sign
 
-    def swapped(words: str) -> str:
-        for _ in range(8):  # Pairs nest.
-            words, count = _PAIR.subn(swap, words)
-            if not count:
-                break
-        return words
-
-    return "".join(piece if n % 2 else swapped(piece) for n, piece in enumerate(_ADDRESS.split(text)))
+def _disarmed_line(line: str) -> str:
+    masked, letters = _ADDRESS.sub(lambda address: "x" * len(address[0]), line), list(line)
+    opening = [found.start() for found in _OPENING.finditer(masked)]
+    closing = [found.start() for found in _CLOSING.finditer(masked)]
+    first, last = {line[at]: at for at in reversed(opening)}, {line[at]: at for at in closing}
+    for at in (*opening, *closing):
+        start, end = first.get(line[at], len(line)), last.get(line[at], 0)
+        if start <= at <= end and start + 1 < end:
+            letters[at] = _LOOK_ALIKES[line[at]]
+    return "".join(letters)
 
 
 def split(spans: Spans, limit: int, write: Callable[[Spans], str] = text_of) -> Iterator[list[Span]]:
