@@ -248,3 +248,10 @@ def test_examples_alone_make_a_bot_that_says_what_it_understood(bring):
     assert dimmi.check(bot.folder).count("error") == 0
     (bot.folder / "a.yml").write_text("tests: [{turns: [{intent: faq/pay, bot: Understood faq/pay.}]}]")
     assert dimmi.run_tests(bot.folder, [bot.folder / "a.yml"]).failed == ()
+
+
+def test_data_that_comes_from_elsewhere_is_a_loss(project):
+    config = "language: en\nimporters: [name: MultiProjectImporter, name: cms.Loader]\nimports: [../billing]"
+    outside, custom = project(rules="greet HI", files={"config.yml": config}).losses
+    assert 'project "billing"' in outside
+    assert "cms.Loader" in custom

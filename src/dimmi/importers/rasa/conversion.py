@@ -36,7 +36,7 @@ MAX_INLINE_RESPONSES = 15
 
 _KNOWN_COMPONENT = re.compile(
     "Tokenizer|Featurizer|Classifier|Extractor|SynonymMapper|ResponseSelector|NLP$"
-    "|^(Rule|(Augmented)?Memoization|TED|UnexpecTEDIntent)Policy$"
+    "|^(Rule|(Augmented)?Memoization|TED|UnexpecTEDIntent)Policy$|^(RasaFile|MultiProject)Importer$"
 )
 _ABOUT_FILL = "What any message sets. The first rule of a variable that gives a value counts."
 
@@ -174,7 +174,7 @@ def _tests(reading: Reading) -> list[dict[str, Any]]:
 
 
 def _report_config(project: Project, draft: Draft) -> None:
-    for section in ("pipeline", "policies"):
+    for section in ("pipeline", "policies", "importers"):
         for where, component in project.config.entries(section):
             name = str(component.get("name") if isinstance(component, dict) else component)
             if "." in name.removeprefix("rasa.") and not name.startswith("rasa."):

@@ -65,6 +65,10 @@ def read_project(source: Source, draft: Draft) -> Project:
     project.config = main("config", _CONFIG) or project.config
     project.endpoints = main("endpoints", ["action_endpoint"]) or project.endpoints
     homes = [root, *(root / folder for folder in names_in(project.config.tree.get("imports")))]
+    for home in homes[1:]:
+        if not any(path.is_relative_to(home) for path in found):
+            why = "which is not in this folder. Copy it in, and mend `imports`."
+            draft.lose(project.config.name, f'the imported project "{home.name}", {why}')
     tests = [path for path in found if "stories" in found[path] and _is_test(path.relative_to(root))]
     project.tests = list(map(read, tests))
     rest = {path: keys for path, keys in found.items() if path not in tests}
