@@ -36,9 +36,7 @@ def main():
     for name, encoder in SETS.items():
         rows = sentences(name)
         ways = ((encoder, PER_BOT[1]), (encoder, PER_BOT[0]), (NONE, PER_BOT[1]))
-        scores = (
-            b_cubed(grouping.group(rows, grouping.Reader(e), most, grouping.INTENT)) for e, most in ways
-        )
+        scores = (b_cubed(grouping.group(rows, grouping.Reader(e), most)) for e, most in ways)
         print(f"| {name} | {len(rows)} |", *(f"{purity:.2f} / {reach:.2f} |" for purity, reach in scores))
 
 

@@ -137,6 +137,26 @@ def test_usage_is_counted_for_each_day(result, read_table):
     assert [usage and usage.conversations for _, usage in periods] == [10, None, 10]
 
 
+def test_slips_thanks_and_refusals_are_not_taken_for_new_subjects(tmp_path, write_log):
+    sunny = ("how is the weather", "weather today")
+    turns = [
+        turn("thanks", "thanks", "Welcome.", intent="grateful", confidence=1),
+        *map(missed, ("thakns", "thansk", "perfect", "Perfect!")),
+        *(turn(text, "weather", "I can't help with that.", intent="weather", confidence=1) for text in sunny),
+    ]
+    log = write_log({"conversation": n, **said} for n, said in enumerate(turns))
+    found = {fix.kind: fix for fix in analyze(log, tmp_path / "out").advice.fixes}
+    assert found.keys() == {Kind.MORE_EXAMPLES, Kind.DECLINED}
+    assert (found[Kind.MORE_EXAMPLES].subject, found[Kind.MORE_EXAMPLES].evidence.affects) == ("grateful", 4)
+    assert "weather_2:" in found[Kind.DECLINED].yaml
+
+
+def test_nobody_is_said_to_give_up_in_a_log_that_lacks_turns(tmp_path, write_log):
+    log = write_log([{"conversation": "a", "number": 2, **ORDER}])
+    usage = analyze(log, tmp_path / "out", encoder="none").advice.summary.usage
+    assert (usage.abandonment_rate, usage.lost) == (None, 0)
+
+
 def test_counts_from_a_sample_are_scaled_and_say_so(shop, monkeypatch):
     monkeypatch.setattr(fixes, "SAMPLE", 10)  # Eleven conversations have a sentence that was not understood.
     found = {fix.kind: fix.evidence for fix in shop().advice.fixes}

@@ -68,7 +68,7 @@ def test_a_rate_that_cannot_be_measured_is_unknown(tmp_path, write_log, chat, re
     bare, told = read_table(tmp_path / "out" / "bots.csv")
     unknown = ("fallback_rate", "error_rate", "containment_rate", "negative_feedback", "response_ms", "users")
     assert [bare[name] for name in unknown] == [""] * 6
-    assert (told["error_rate"], told["negative_feedback"]) == ("0.0000", "0")
+    assert (told["fallback_rate"], told["error_rate"], told["negative_feedback"]) == ("1.0000", "", "0")
     assert result.advice.summary.usage.fallback_rate == 1  # The bot that cannot tell does not dilute it.
     assert ">unknown<" in result.report.read_text(encoding="utf-8")
 

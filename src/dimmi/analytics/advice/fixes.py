@@ -19,6 +19,11 @@ class Kind(Enum):
         "Not understood",
         "Drop any line that does not belong, write the answer, and put the node above the fallback.",
     )
+    DECLINED = (
+        "Stop declining “{}”",
+        "Declined",
+        "The bot says that it cannot help with these. If it should, mend that reply, or give them their own intent.",
+    )
     MORE_EXAMPLES = (
         "Add examples to the intent {}",
         "Not understood",
@@ -31,7 +36,7 @@ class Kind(Enum):
     )
     TOPIC = (
         "Improve the answers on “{}”",
-        "Rephrased, refused or abandoned",
+        "Went wrong",
         "Read what the bot answered, then add what it lacks to its instructions or its sources.",
     )
     ANSWERS = (
@@ -52,8 +57,8 @@ class Kind(Enum):
     )
     REPLY = (
         "Check the reply of {}",
-        "Rejected or repeated",
-        "After it people ask again, protest or want a person. It may fall short, or the wrong node may fire.",
+        "Fell short",
+        "People reject it, or it is repeated or beside the point. See whether this is the right node for them.",
     )
     HANDOFF = (
         "Reduce the hand-offs at {}",
@@ -66,7 +71,7 @@ class Kind(Enum):
 
     @property
     def at_node(self) -> bool:
-        return self not in (Kind.NEW_INTENT, Kind.MORE_EXAMPLES, Kind.NO_NODE, Kind.TOPIC)
+        return self not in (Kind.NEW_INTENT, Kind.DECLINED, Kind.MORE_EXAMPLES, Kind.NO_NODE, Kind.TOPIC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +111,8 @@ class Fix:
 
 def weigh(turns: pl.DataFrame, by: str, scale: float = 1) -> dict[Any, Evidence]:
     """The evidence of each group of turns, where every conversation stands for `scale` of them."""
-    ordered = turns.drop_nulls(by).sort(~pl.col("blamed"), "lot", "number")
+    unlike = -pl.col("typical") if "typical" in turns.columns else pl.col("lot")
+    ordered = turns.drop_nulls(by).sort(~pl.col("blamed"), unlike, "lot", "number", nulls_last=True)
     groups = (
         ordered.unique(["row", by], keep="first", maintain_order=True)
         .group_by(by, maintain_order=True)

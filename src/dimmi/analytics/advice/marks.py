@@ -1,6 +1,7 @@
 """Mark what happened in each turn, and blame each lost conversation on one turn.
 
-A conversation is lost if it was flagged as egregious, went to a person or asked for one, or was abandoned.
+A conversation is lost if it went to a person or asked for one, was abandoned, or was egregious: by its label if
+it has one, and else by the detector.
 """
 
 import polars as pl
@@ -18,8 +19,13 @@ SIGNS = {
     "again": (Trouble.REPHRASE,),
     "protests": (Trouble.CORRECTION, Trouble.ANGER, Trouble.CONFUSION),
     "person": (Trouble.PERSON,),
-    "poor": (Trouble.THUMBS_DOWN, Trouble.GARBLED, Trouble.REPEAT),
+    "disliked": (Trouble.THUMBS_DOWN,),
+    "poor": (Trouble.GARBLED, Trouble.REPEAT, Trouble.OFF_TOPIC, Trouble.SILENCE),
 }
+DECLINES = cues.Cue(
+    r"out of (?:my )?scope|i (?:dont|do not) know (?:much |anything )?about|(?:im|i am) not sure about that",
+    r"non (?:ne )?so (?:molto|nulla|niente)",
+)
 PROMPT = cues.Cue(
     r"please (?:enter|type|give|provide|tell|choose|select|specify|confirm|send)",
     r"inserisci|digita|scegli|indicami|scrivimi",
@@ -69,7 +75,8 @@ def _with_signs(turns: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
         for name, kinds in SIGNS.items()
     )
     return turns.join(signs, ["id", "number"], "left", maintain_order="left").with_columns(
-        pl.col(*SIGNS).fill_null(False), flagged=pl.lit(scores["flagged"]).gather("id")
+        pl.col(*SIGNS).fill_null(False),
+        bad=pl.lit(scores["egregious"].fill_null(scores["flagged"])).gather("id"),
     )
 
 
@@ -93,14 +100,21 @@ def _with_nodes(turns: pl.DataFrame, graphs: Graphs) -> pl.DataFrame:
 def _read(turns: pl.DataFrame) -> pl.DataFrame:
     plain, ending, spoke = pl.col("plain"), pl.col("ending"), pl.col("text") != ""
     question = ending.str.contains(r"[?？؟][^.!?]*$") | PROMPT.found(ending)
+    declined = pl.any_horizontal(cue.found(ending) for cue in (cues.FALLBACK, cues.REFUSAL, DECLINES))
+    declined &= pl.col("node").is_not_null()
     turns = turns.with_columns(
         pleased=cues.pleased(plain),
         parting=cues.FAREWELL.found(plain),
         error=pl.col("outcome").eq_missing("error"),
-        refused=pl.col("refused") | pl.col("outcome").eq_missing("fallback"),
+        # A node that only says no has failed the user as a fallback has, whatever the log calls it.
+        refused=pl.col("refused") | pl.col("outcome").eq_missing("fallback") | declined,
+        whole=(pl.col("number").max() <= pl.len()).over("id"),
         handed=pl.col("handoff").fill_null(False) | HAND_OVER.found(ending),
         question=question & ~OPEN_QUESTION.found(ending),
-        protested=pl.col("poor") | _next(pl.any_horizontal("again", "protests", "person")),
+        # A poor reply shows too uncertainly to count, unless the conversation was egregious.
+        protested=pl.col("disliked")
+        | (pl.col("poor") & pl.col("bad"))
+        | _next(pl.any_horizontal("again", "protests", "person")),
     )
     # Without a graph, an offer that goes unanswered is how most good conversations end.
     waits = (
@@ -113,8 +127,9 @@ def _read(turns: pl.DataFrame) -> pl.DataFrame:
     turns = turns.with_columns(waits=waits)
     greeting = ~spoke & (ending != "")
     left = pl.any_horizontal("refused", "error", "protests") | (pl.col("waits") & ~greeting)
+    # A log that lacks some turns of a conversation may lack its last ones too.
     return turns.with_columns(
-        abandoned=pl.col("last") & left & ~pl.any_horizontal("pleased", "parting", "handed")
+        abandoned=pl.col("last") & pl.col("whole") & left & ~pl.any_horizontal("pleased", "parting", "handed")
     )
 
 
@@ -123,7 +138,7 @@ def _blame(turns: pl.DataFrame) -> pl.DataFrame:
     causes = {
         "error": pl.col("error"),
         "refused": pl.col("refused"),
-        "protested": pl.col("protested") & ~pl.col("parting"),
+        "protested": pl.col("protested") & ~pl.col("parting") & ~pl.col("person"),
         "handed": pl.col("handed") | pl.col("person"),
         "abandoned": pl.col("abandoned"),
     }
@@ -132,7 +147,7 @@ def _blame(turns: pl.DataFrame) -> pl.DataFrame:
         escalated=pl.col("handed") | pl.col("person"),
     ).with_columns(
         troubled=pl.col("cause").is_not_null() | pl.col("again") | pl.col("protests"),
-        lost=pl.any_horizontal("flagged", "escalated", "abandoned").any().over("id"),
+        lost=pl.any_horizontal("bad", "escalated", "abandoned").any().over("id"),
     )
     turns = turns.with_columns(run=(pl.col("first") | ~pl.col("troubled")).cum_sum())
     run, failed = pl.col("run"), pl.col("cause").is_not_null()

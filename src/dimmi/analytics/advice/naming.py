@@ -17,12 +17,17 @@ STOP = cues.FILLER | frozenset(
     havent help her here him if ill into isnt ive know let look looking lot make many may mean meant morning much
     nice nope now only other our out really right said say see sorry still sure take tell than their them then
     these they think those today try trying up us use very wanted well were when where which who why yeah yep youre
+    awesome correct everything helped nothing perfect sounds thankyou thatll thx wonderful worked ottimo perfetto
     anche avete bene buonasera buongiorno chiesto devo dico dove fare intendo perche quale quali quando quanto
     salve sapere scusa sei serve va""".split()
 )
 """Words that say nothing of what a request is about."""
 
 _ELISION = re.compile(r"^(?:l|un|d|[a-z]{1,2}ll)['’]")
+
+
+def topical(plain_texts: pl.Expr) -> pl.Expr:
+    return plain_texts.str.extract_all(r"\w+").list.set_difference(sorted(STOP)).list.len() > 0
 
 
 def name_groups(grouped: pl.DataFrame) -> dict[int, str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from dimmi.analytics.advice.fixes import Fix, Kind, weigh
+from dimmi.analytics.advice.proposals import WORDINGS
 from dimmi.bot.graph import Graph
 from dimmi.logs.graphs import Graphs
 
@@ -30,7 +31,7 @@ class Traffic:
     fallbacks: int
     errors: int
     protests: int
-    """The user rejected the reply: asked again, corrected the bot, lost patience or asked for a person."""
+    """The reply fell short: the user rejected it, or it was a poor one in an egregious conversation."""
     abandoned: int
 
 
@@ -72,8 +73,19 @@ def graph_of(bot: str, visits: pl.DataFrame, graphs: Graphs) -> Graph | None:
 def node_fixes(bot: str, failures: pl.DataFrame) -> list[Fix]:
     # Sentences that were not understood have fixes of their own, and the rest of a run follows from its start.
     own = failures.filter(~pl.col("unknown"), pl.col("begins") | (pl.col("cause") == "error"))
+    asked = (
+        own.filter(pl.col("text") != "", pl.col("cause") != "abandoned")
+        .group_by("cause", "node", "text")
+        .len()
+    )
+    common = (
+        asked.sort("len", pl.col("text").hash(), descending=True)
+        .group_by("cause", "node")
+        .agg(pl.col("text", "len").head(WORDINGS))
+    )
+    said = {(cause, node): tuple(zip(*pairs, strict=True)) for cause, node, *pairs in common.rows()}
     return [
-        Fix(bot, KINDS[cause], node, evidence)
+        Fix(bot, KINDS[cause], node, evidence, said.get((cause, node), ()))
         for (cause,), turns in own.partition_by("cause", as_dict=True).items()
         for node, evidence in weigh(turns, "node").items()
     ]

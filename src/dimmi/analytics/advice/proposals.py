@@ -10,9 +10,9 @@ import polars as pl
 from dimmi.analytics.advice import grouping
 from dimmi.analytics.advice.fixes import Fix, Kind, sampled, weigh
 from dimmi.analytics.advice.grouping import Reader
-from dimmi.analytics.advice.naming import STOP, name_groups
+from dimmi.analytics.advice.naming import STOP, name_groups, topical
 from dimmi.bot.saving import Lines, dump_yaml
-from dimmi.logs.cues import plain
+from dimmi.logs.cues import plain, plain_column, pleased
 from dimmi.nlu.markup import escaped
 
 WORDINGS = 12
@@ -21,6 +21,7 @@ MOST = 0.7
 SAME_INTENT = 0.62
 """The least cosine between a group's centre and an intent's, for the group to be that intent."""
 MAX_GROUPS = 60
+SHORT = 5
 
 Wordings = tuple[tuple[str, int], ...]
 
@@ -37,7 +38,7 @@ def propose(
     bot: str, missed: pl.DataFrame, known: pl.DataFrame, reader: Reader, budget: int
 ) -> tuple[list[Fix], Strays]:
     missed, scale = sampled(missed)
-    grouped = grouping.group(missed, reader, budget, grouping.INTENT)
+    grouped = grouping.group(missed, reader, budget, [*known["text"], *STOP])
     words, said = name_groups(grouped), grouping.wordings(grouped, WORDINGS)
     groups = (
         grouped.drop_nulls("group")
@@ -45,6 +46,8 @@ def propose(
         .agg(
             "at",
             "intent",
+            declined=pl.col("declined").is_not_null().mean() >= MOST,
+            grateful=_only_thanks(pl.col("key")).mean() >= MOST,
             read=pl.col("key").filter(pl.col("typical").is_not_null()),
             size=pl.col("row").n_unique(),
         )
@@ -53,28 +56,44 @@ def propose(
         .head(MAX_GROUPS)
     )
     intents = _centres(known, reader, budget) if len(groups) else {}
+    thanked = known.filter(_only_thanks(pl.col("text")))["intent"].mode().sort()
+    thanks = next(((Kind.MORE_EXAMPLES, intent) for intent in thanked), (Kind.NEW_INTENT, "thanks"))
     subjects = {}
-    for number, after, recognised, read, _ in groups.rows():
+    for number, after, recognised, declined, grateful, read, _ in groups.rows():
+        own, title = reader.centre(read), _title(words.get(number), said[number][0][0])
+        likeness, nearest = max(((float(c @ own), intent) for intent, c in intents.items()), default=(0, ""))
         if grouping.majority(after, MOST):
             continue  # They answer a node's question.
-        own = reader.centre(read)
-        likeness = {intent: float(centre @ own) for intent, centre in intents.items()}
-        if intent := grouping.majority(recognised, MOST):
-            subjects[number] = f"{Kind.NO_NODE.name} {intent}"
-        elif likeness and max(likeness.values()) >= SAME_INTENT + reader.shift:
-            subjects[number] = f"{Kind.MORE_EXAMPLES.name} {max(likeness, key=likeness.__getitem__)}"
+        if grateful:
+            kind, subject = thanks
+        elif declined:
+            kind, subject = Kind.DECLINED, title
+        elif intent := grouping.majority(recognised, MOST):
+            kind, subject = Kind.NO_NODE, intent
+        elif likeness >= SAME_INTENT + reader.shift:
+            kind, subject = Kind.MORE_EXAMPLES, nearest
         else:
-            subjects[number] = f"{Kind.NEW_INTENT.name} {words.get(number) or said[number][0][0]}"
+            kind, subject = Kind.NEW_INTENT, title
+        subjects[number] = f"{kind.name} {subject}"
     of_group = pl.col("group").replace_strict(subjects, default=None, return_dtype=pl.String)
     # Groups that call for the same change become one fix.
     placed = grouped.with_columns(group=pl.coalesce(of_group, f"{Kind.ANSWERS.name} " + pl.col("at")))
     said = grouping.wordings(placed, WORDINGS)
-    taken, fixes = set(known["intent"]), []
+    taken, fixes = {*known["intent"], *missed["declined"].drop_nulls()}, []
     for key, evidence in weigh(placed, "group", scale).items():
         name, subject = key.split(" ", 1)
         kind = Kind[name]
         fixes.append(Fix(bot, kind, subject, evidence, said[key], _yaml(kind, subject, said[key], taken)))
     return fixes, Strays(round(placed["group"].null_count() * scale), said.get(None, ()))
+
+
+def _only_thanks(texts: pl.Expr) -> pl.Expr:
+    return pleased(plain_column(texts)) & ~topical(plain_column(texts))
+
+
+def _title(phrase: str | None, sentence: str) -> str:
+    """One word says less than a short sentence that has it."""
+    return phrase if phrase and (" " in phrase or len(sentence.split()) > SHORT) else sentence.rstrip("?!.")
 
 
 def _centres(known: pl.DataFrame, reader: Reader, budget: int) -> Mapping[str, np.ndarray]:
@@ -84,7 +103,7 @@ def _centres(known: pl.DataFrame, reader: Reader, budget: int) -> Mapping[str, n
 
 
 def _yaml(kind: Kind, subject: str, sentences: Wordings, taken: set[str]) -> str | None:
-    if kind is Kind.NEW_INTENT:
+    if kind in (Kind.NEW_INTENT, Kind.DECLINED):
         return new_intent(subject, sentences, taken)
     if kind is Kind.MORE_EXAMPLES:
         return dump_yaml({"intents": {subject: _examples(sentences)}})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from dimmi.analytics.advice.marks import before, mark
-from dimmi.analytics.advice.naming import STOP
+from dimmi.analytics.advice.naming import topical
 from dimmi.analytics.privacy import mask_column, public_ids
 from dimmi.analytics.shards import LOT, detached
 from dimmi.logs import cues
@@ -33,7 +33,10 @@ class Tally:
     failures: pl.DataFrame
     """bot, row, number, node, cause, blamed: the turns that went wrong at a node."""
     missed: pl.DataFrame
-    """bot, row, number, text, blamed, intent, at: what was not understood, and the node whose question it followed."""
+    """bot, row, number, text, blamed: what was not understood.
+
+    `at` is the node whose question it followed, `intent` one that was recognised, `declined` one that says no.
+    """
     requests: pl.DataFrame
     """bot, row, number, text, blamed, and how the request fared, in conversations that name no nodes."""
     known: pl.DataFrame
@@ -76,11 +79,13 @@ def _counts(turns: pl.DataFrame) -> pl.DataFrame:
     ).group_by("row", maintain_order=True)
     return counts.agg(
         pl.col("lot", "domain", "lost").first(),
-        pl.col("escalated", "abandoned", "blamed").any(),
+        pl.col("escalated").any(),
+        pl.when(pl.col("whole").first()).then(pl.col("abandoned").any()).alias("abandoned"),
         pl.col("time").min(),
         text=pl.col("opening").first(ignore_nulls=True),
         user=pl.when(pl.col("user").is_not_null()).then(pl.col("user").hash()).first(ignore_nulls=True),
         simulated=pl.col("channel").eq_missing(SIMULATED).any(),
+        marks_errors=pl.col("version").is_not_null().any(),
         marks_handoffs=pl.col("handoff").is_not_null().any(),
         turns=pl.len().cast(pl.Int32),
         sentences=total(spoke),
@@ -118,20 +123,40 @@ def _failures(turns: pl.DataFrame) -> pl.DataFrame:
     failed = pl.col("node").is_not_null() & pl.col("cause").is_not_null()
     blamed = pl.col("blamed") & ~pl.col("unknown")
     return turns.filter(failed).select(
-        "bot", "row", "lot", "number", "node", "cause", "unknown", "begins", "abandoned", blamed=blamed
+        "bot",
+        "row",
+        "lot",
+        "number",
+        "node",
+        "cause",
+        "unknown",
+        "begins",
+        "abandoned",
+        blamed=blamed,
+        text=pl.when("begins", ~pl.col("unknown")).then("text"),
     )
 
 
 def _missed(turns: pl.DataFrame) -> pl.DataFrame:
-    intent = pl.when(pl.col("confidence") >= SURE).then("intent")
-    return turns.filter("unknown").select("bot", "row", "lot", "number", "text", "blamed", "at", intent)
+    intent = pl.when(pl.col("confidence") >= SURE, pl.col("outcome") == "fallback").then("intent")
+    return turns.filter("unknown").select(
+        "bot",
+        "row",
+        "lot",
+        "number",
+        "text",
+        "blamed",
+        "at",
+        intent,
+        again=~pl.col("begins"),
+        declined=pl.when(pl.col("outcome") == "answered").then(pl.coalesce("intent", "node")),
+    )
 
 
 def _requests(turns: pl.DataFrame) -> pl.DataFrame:
     """A request takes in the turns after it, until the user asks for something else."""
     turns = turns.filter(~pl.col("graphed"))
-    words = pl.col("plain").str.extract_all(r"\w+").list.set_difference(sorted(STOP)).list.len()
-    turns = turns.with_columns(topical=words > 0)
+    turns = turns.with_columns(topical=topical(pl.col("plain")))
     opening = pl.col("topical") & pl.when("topical").then("row").is_first_distinct()
     asks = pl.col("text").str.contains("?", literal=True)
     reacts = pl.any_horizontal("again", "protests", "person") | (
@@ -142,7 +167,8 @@ def _requests(turns: pl.DataFrame) -> pl.DataFrame:
     within = turns.with_columns(episode=(pl.col("request") | pl.col("first")).cum_sum())
     requests = within.group_by("episode", maintain_order=True).agg(
         pl.col("bot", "row", "lot", "number", "text", "request").first(),
-        pl.col("refused", "escalated", "abandoned").any(),
+        pl.col("refused", "escalated").any(),
+        abandoned=pl.when(pl.col("whole").first()).then(pl.col("abandoned").any()),
         rephrased=(pl.col("again") | pl.col("protests")).any(),
         blamed=(pl.col("blamed") & ~pl.col("unknown")).any(),
     )
@@ -155,6 +181,7 @@ def _known(turns: pl.DataFrame) -> pl.DataFrame:
         & (pl.col("confidence") >= SURE)
         & pl.col("at").is_null()
         & ~pl.col("lost")
+        & ~pl.col("refused")
     )
     return few_per_intent(
         turns.filter(sure, pl.col("text") != "").select("bot", "intent", "text").drop_nulls()

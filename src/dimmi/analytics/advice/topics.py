@@ -27,7 +27,8 @@ class Topic:
     refused: float | None
     """None if the log has no replies."""
     escalated: float
-    abandoned: float
+    abandoned: float | None
+    """None if the log has only parts of conversations."""
     trouble: Evidence | None
     """The conversations with any of these, if there are some."""
 
@@ -41,7 +42,7 @@ def find_topics(
 ) -> tuple[list[Topic], list[Fix]]:
     """Worst first: by the conversations lost, then by those with any trouble, then by requests."""
     requests, scale = sampled(requests)
-    grouped = grouping.group(requests, reader, budget, grouping.TOPIC)
+    grouped = grouping.group(requests, reader, budget)
     names = name_groups(grouped)
     # Groups with the same words become one topic. One with no words of its own is small talk.
     grouped = grouped.with_columns(

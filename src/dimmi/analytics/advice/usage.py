@@ -21,6 +21,7 @@ UNITS: dict[Unit, tuple[str, float]] = {
 
 CHART_PERIODS, TABLE_PERIODS = 60, 6
 WORST = 5
+FEWEST_ESCALATIONS = 10
 START = (pl.col("time") * 1000).cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
 
 
@@ -81,6 +82,8 @@ def with_unknowns(conversations: pl.DataFrame) -> pl.DataFrame:
     def anywhere(*names: str) -> pl.Expr:
         return (pl.sum_horizontal(*names).max() > 0).over("bot")
 
+    # Where hardly anyone's words reach for a person, the log may just not show who got one.
+    escalates = (pl.col("escalated").sum() >= FEWEST_ESCALATIONS) | (pl.col("escalated").mean() >= 0.01)
     return conversations.with_columns(
         pl.when(anywhere("thumbs_up", "thumbs_down")).then(pl.col("thumbs_up", "thumbs_down")),
         pl.when(anywhere("sentences")).then(pl.col("thanks")),
@@ -88,8 +91,9 @@ def with_unknowns(conversations: pl.DataFrame) -> pl.DataFrame:
         pl.when(anywhere("sent", "judged")).then(pl.col("refusals")),
         pl.when(anywhere("sentences", "sent", "judged", "lost")).then(pl.col("lost", "abandoned")),
         pl.when(anywhere("sentences", "sent", "judged", "flagged")).then(pl.col("flagged", "score")),
-        # Where nobody ever reached or asked for a person, the log may just not say.
-        pl.when(anywhere("escalated", "marks_handoffs")).then(pl.col("escalated")),
+        # Outcomes that were read off a graph cannot be errors. Those of a log that names versions can.
+        pl.when(anywhere("errors", "marks_errors")).then(pl.col("errors")),
+        pl.when(anywhere("marks_handoffs") | (escalates & anywhere("sentences"))).then(pl.col("escalated")),
     )
 
 

@@ -9,7 +9,7 @@ FIXES = 3
 def render_digest(analysis: Analysis) -> str:
     advice, detector, usage = analysis.advice, analysis.detector, analysis.advice.summary.usage
     times = advice.summary.period
-    period = " to ".join(str(time.date()) for time in times) if times else "dates unknown"
+    period = " to ".join(dict.fromkeys(str(time.date()) for time in times)) if times else "dates unknown"
     simulated = f" ({usage.simulated:,} simulated)" if usage.simulated else ""
     vectors = [f"by {space.basis} for {len(space.bots)} bots" for space in analysis.fleet.spaces]
     scoring = (
@@ -19,7 +19,8 @@ def render_digest(analysis: Analysis) -> str:
     )
     fixes = [
         (f"{fix.bot}: " if len(advice.bots) > 1 else "")
-        + f"{shortened(fix.title, 80)} (saves up to {fix.evidence.saves:,})"
+        + shortened(fix.title, 80)
+        + (f" (saves up to {fix.evidence.saves:,})" if fix.evidence.saves else "")
         for fix in advice.fixes[:FIXES]
     ]
     lines = [
@@ -43,7 +44,7 @@ def render_digest(analysis: Analysis) -> str:
             "Lost",
             "unknown"
             if usage.lost is None
-            else f"{usage.lost:,} ({percent(usage.lost_rate)}): flagged, abandoned or sent to a person",
+            else f"{usage.lost:,} ({percent(usage.lost_rate)}): egregious, abandoned or sent to a person",
         ),
         *(("" if number else "Fix", fix) for number, fix in enumerate(fixes)),
         ("Vectors", ", ".join(vectors) or "none: they need two bots"),

@@ -16,6 +16,7 @@ TABLES = {
     "nodes.csv": tables.nodes,
     "topics.csv": tables.topics,
     "conversations.csv": tables.conversations,
+    "statistics.csv": tables.statistics,
     "vectors.csv": tables.vectors,
 }
 OUTPUTS = (REPORT, *TABLES)

@@ -127,5 +127,9 @@ def conversations(analysis: Analysis) -> Pieces:
         )
 
 
+def statistics(analysis: Analysis) -> Pieces:
+    yield analysis.fleet.statistics
+
+
 def vectors(analysis: Analysis) -> Pieces:
     yield vector_table(analysis.fleet.spaces)

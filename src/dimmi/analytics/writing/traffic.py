@@ -12,7 +12,12 @@ WHOLE = 40
 """Up to this many nodes, a graph is drawn with those that nobody reached."""
 FAULTY = 0.2
 """The share of failed conversations from which a node is outlined."""
-FAILURES = {"fallbacks": "not understood", "errors": "errors", "protests": "rejected", "abandoned": "gave up"}
+FAILURES = {
+    "fallbacks": "not understood",
+    "errors": "errors",
+    "protests": "fell short",
+    "abandoned": "gave up",
+}
 
 
 def draw_traffic(graph: Graph, traffic: Mapping[str, Traffic], most: int) -> Drawing:
