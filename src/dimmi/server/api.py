@@ -2,9 +2,11 @@
 
 import asyncio
 import time
-from typing import Annotated
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
+from fastapi.routing import APIRoute
 from pydantic_core import to_json
 
 from dimmi.dialogue.state import Id, Message
@@ -20,6 +22,16 @@ KINDS = [
 """What a validator of `Message` demands, as JSON Schema."""
 
 
+class _Direct(APIRoute):
+    """Is described like any route, and spares each request the solving of dependencies."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        async def handle(request: Request) -> Any:
+            return await self.endpoint(**request.path_params, request=request)
+
+        return handle
+
+
 def json(content: object) -> Response:
     return Response(to_json(content, inf_nan_mode="null"), media_type="application/json")
 
@@ -27,9 +39,6 @@ def json(content: object) -> Response:
 def install(app: FastAPI, service: Service) -> None:
     runtime = service.runtime
 
-    @app.post(
-        "/api/bots/{bot}/messages", response_model=Answered, openapi_extra=documented(Message, oneOf=KINDS)
-    )
     async def send_message(bot: str, request: Request) -> Response:
         """Answer a message. The turn is stored before the answer leaves."""
         trusted = service.admit(request, bot)
@@ -40,6 +49,15 @@ def install(app: FastAPI, service: Service) -> None:
         service.limit(bot, message.conversation)
         answer = await service.send(bot, message, channel="api")
         return json(answer.to_json() | ({"variables": answer.variables} if trusted else {}))
+
+    app.router.add_api_route(
+        "/api/bots/{bot}/messages",
+        send_message,
+        methods=["POST"],
+        response_model=Answered,
+        openapi_extra=documented(Message, oneOf=KINDS),
+        route_class_override=_Direct,
+    )
 
     @app.post("/api/bots/{bot}/feedback", status_code=204, openapi_extra=documented(Feedback))
     async def give_feedback(bot: str, request: Request) -> None:

@@ -4,6 +4,7 @@ A turn commits only if its conversation is still as it was read, so each has one
 An action cannot be taken back, so a turn leases its conversation before it calls one.
 """
 
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from sqlalchemy import bindparam
 from dimmi.bot.graph import Graph
 from dimmi.store.database import LeaseError, connect, insert
 from dimmi.store.log import TURN, VERTICES
+from dimmi.store.prepared import Prepared
 from dimmi.store.pseudonyms import Pseudonyms
 from dimmi.store.tables import actions, conversations, graphs, turns
 from dimmi.store.writing import transact
@@ -32,17 +34,18 @@ def _of(table: sa.Table) -> sa.ColumnElement[bool]:
     return (table.c.bot == bindparam("of_bot")) & (table.c.conversation == bindparam("of_conversation"))
 
 
-# Built once: making a statement costs more than running it.
 _REPEATED = sa.select(turns.c.number).where(_of(turns), turns.c.message == bindparam("of_message"))
 _READ = sa.select(
-    conversations.c.turns, conversations.c.state, conversations.c.leased_until, _REPEATED.scalar_subquery()
+    conversations.c.turns,
+    sa.cast(conversations.c.state, sa.Text),
+    conversations.c.leased_until,
+    _REPEATED.scalar_subquery(),
 ).where(_of(conversations))
 _LEASED = conversations.c.lease == bindparam("of_lease")
 _UNCHANGED = (conversations.c.turns == bindparam("of_turns")) & (
     _LEASED | (conversations.c.leased_until < bindparam("now"))
 )
 _ADVANCE = conversations.update().where(_of(conversations), _UNCHANGED)
-_ADD_TURN = turns.insert()
 _LOGGED = set(turns.columns.keys()) - {"replies"}
 
 
@@ -70,7 +73,10 @@ class Store:
     def __init__(self, database: str | Path) -> None:
         self.engine = connect(database)
         self.pseudonym = Pseudonyms(self.engine)
-        self._begin = insert(self.engine, conversations).on_conflict_do_nothing()
+        begin, every = insert(self.engine, conversations).on_conflict_do_nothing(), conversations.c.keys()
+        self._read, self._begin = Prepared(self.engine, _READ), Prepared(self.engine, begin, every)
+        self._update = Prepared(self.engine, _ADVANCE, set(every) - {"bot", "conversation"})
+        self._add_turn = Prepared(self.engine, turns.insert(), turns.c.keys())
 
     def close(self) -> None:
         self.engine.dispose()
@@ -89,12 +95,13 @@ class Store:
         while True:
             try:
                 with self.engine.connect() as connection:
-                    row = connection.execute(_READ, {**place.key, "of_message": message}).first()
+                    rows = self._read(connection, {**place.key, "of_message": message}).fetchall()
             except sa.exc.DBAPIError as error:
                 if error.connection_invalidated and time.monotonic() < deadline:
                     continue  # The database was restarted, and the pool has now dropped its connections.
                 raise
-            place.turns, place.state, leased_until, repeated = row or (0, None, 0, None)
+            place.turns, state, leased_until, repeated = rows[0] if rows else (0, None, 0, None)
+            place.state = state and json.loads(state)
             if repeated:
                 place.answered = next(iter(self.turns_after(bot, conversation, repeated - 1, limit=1)), None)
             if place.answered or leased_until < time.time():
@@ -109,7 +116,7 @@ class Store:
 
         def work(connection: sa.Connection) -> Any:
             now = time.time()
-            self._advance(connection, place, lease=place.token, leased_until=now + seconds + LEASE_SECONDS)
+            self._advance(connection, place, place.turns, place.state, now + seconds + LEASE_SECONDS)
             connection.execute(insert(self.engine, actions).on_conflict_do_nothing(), {**row, "time": now})
             return connection.scalar(sa.select(actions.c.result).where(actions.c.key == key))
 
@@ -139,8 +146,8 @@ class Store:
         row |= {"replies": [reply.to_json() for reply in turn.replies], "message": message}
 
         def work(connection: sa.Connection) -> None:
-            self._advance(connection, place, state=state, turns=turn.number, lease=None, leased_until=0)
-            connection.execute(_ADD_TURN, row)
+            self._advance(connection, place, turn.number, state, 0)
+            self._add_turn(connection, row)
             if also:
                 also(connection)
 
@@ -163,13 +170,13 @@ class Store:
         rate = turns.update().filter_by(bot=bot, conversation=conversation, number=number)
         return bool(transact(self.engine, lambda to: to.execute(rate, {"feedback": feedback}).rowcount))
 
-    def _advance(self, connection: sa.Connection, place: Place, /, **values: object) -> None:
-        now = time.time()
-        values["time"] = now
-        if not (place.turns or place.leased):
-            new = {"bot": place.bot, "conversation": place.conversation, "turns": 0, **values}
-            if connection.execute(self._begin, new).rowcount:
-                return
+    def _advance(self, connection: sa.Connection, place: Place, turns: int, state: Any, until: float) -> None:
+        """Write the conversation's row, leased `until` a time, if it is still as it was read."""
+        now, lease = time.time(), place.token if until else None
+        row = {"turns": turns, "state": state, "lease": lease, "leased_until": until, "time": now}
+        new = {"bot": place.bot, "conversation": place.conversation}
+        if not (place.turns or place.leased) and self._begin(connection, new | row).rowcount:
+            return
         expected = {**place.key, "of_turns": place.turns, "of_lease": place.token, "now": now}
-        if not connection.execute(_ADVANCE, expected | values).rowcount:
+        if not self._update(connection, expected | row).rowcount:
             raise LeaseError("Another message of the conversation came in between.")

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import sqlalchemy as sa
 
 from dimmi.files import locked
+from dimmi.store.prepared import execute
 
 T = TypeVar("T")
 _Job = tuple[Callable[[sa.Connection], Any], Future[Any]]
@@ -36,7 +37,7 @@ def _commit(engine: sa.Engine, jobs: list[_Job]) -> None:
     began = False
     try:
         with engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            execute(connection, "BEGIN IMMEDIATE")
             began = True
             results = [work(connection) for work, _ in jobs]
     except BaseException as error:
