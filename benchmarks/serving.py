@@ -96,6 +96,7 @@ async def contend(server, port, examples, request, seconds):
         "cpu_ms_per_turn": round(1000 * spent / answered, 2),
         **{f"half_load_p{p}_ms": round(1000 * half[len(half) * p // 100], 1) for p in (50, 99)},
         "mb": megabytes(server.pid),
+        "load_average": round(os.getloadavg()[0], 1),
     }
     return figures, turns + answered + len(half)
 

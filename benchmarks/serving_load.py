@@ -14,7 +14,7 @@ from pathlib import Path
 
 from measure import DIMMI
 
-TOKEN = "benchmark-token"
+TOKEN = "the-token-of-a-benchmark"
 LOST = (OSError, asyncio.IncompleteReadError)
 
 

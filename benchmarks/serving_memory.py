@@ -1,4 +1,4 @@
-"""The memory of one server with 500 bots loaded, and of one that has reloaded a bot 100 times.
+"""The memory of one server with 500 bots loaded, and of one that has reloaded a bot 300 times.
 
     python benchmarks/serving_memory.py [--bots 500]
 
@@ -47,14 +47,14 @@ async def reloads(bot, database):
     with dimmi_serve([bot], database, port := free_port()) as server:
         client = Client(port)
         await client.first_answer(f"/api/bots/{bot.name}/messages", {"conversation": "first", "text": "hi"})
-        for number in range(1, 101):
+        for number in range(1, 301):
             file.write_text(f"{code}\nEDITION = {number}\n")
             versions.add(await client.answer(f"/api/bots/{bot.name}/reload", {}))
             await talk(client, bot, number)
-            if number in (1, 10, 50, 100):
+            if number in (1, 10, 100, 300):
                 sizes[f"mb_after_{number}"] = megabytes(server.pid)
         client.close()
-    assert len(versions) == 100
+    assert len(versions) == 300
     return sizes
 
 

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from dimmi.dialogue.state import Id, Message
 from dimmi.server.bodies import documented, read
 from dimmi.server.service import POLL_SECONDS, Service
-from dimmi.server.shapes import MAX_NUMBER, Answered, Feedback, Hosted, Scheduled
+from dimmi.server.shapes import MAX_NUMBER, MESSAGE, Answered, Feedback, Hosted, Scheduled
 
 After = Annotated[int, Query(ge=0, le=MAX_NUMBER, description="The last turn that the caller has.")]
 KINDS = [
@@ -55,7 +55,7 @@ def install(app: FastAPI, service: Service) -> None:
         send_message,
         methods=["POST"],
         response_model=Answered,
-        openapi_extra=documented(Message, oneOf=KINDS),
+        openapi_extra=documented(Message, MESSAGE, oneOf=KINDS),
         route_class_override=_Direct,
     )
 

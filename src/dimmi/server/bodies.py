@@ -28,10 +28,14 @@ def explained(errors: Iterable[Mapping[str, Any]]) -> str:
     return "; ".join(reasons[:5]).replace("Value error, ", "")
 
 
-def documented(model: type[BaseModel], **more: Any) -> dict[str, Any]:
+def documented(
+    model: type[BaseModel], meanings: Mapping[str, str] | None = None, **more: Any
+) -> dict[str, Any]:
     """The `openapi_extra` of a route that reads this model."""
     schema = model.model_json_schema() | more
     parts = schema.pop("$defs", {})
+    for field, meaning in (meanings or {}).items():
+        schema["properties"][field]["description"] = meaning
 
     def inlined(part: Any) -> Any:
         if isinstance(part, dict) and "$ref" in part:

@@ -13,6 +13,15 @@ _BOUNDS = {"minimum": "at least {:,g}", "maximum": "at most {:,.0f}", "maxLength
 
 
 def install(app: FastAPI, _: Host) -> None:
+    describe = app.openapi
+
+    def with_tokens() -> Schema:
+        api = describe()
+        api["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        return api | {"security": [{"token": []}, {}]}
+
+    app.openapi = with_tokens  # type: ignore[method-assign]
+
     @app.get("/docs", include_in_schema=False)
     def reference() -> HTMLResponse:
         from dimmi.pages import render

@@ -8,6 +8,16 @@ from dimmi.dialogue.state import Id
 from dimmi.turn import Outcome, Reply, Slot
 
 MAX_NUMBER = 2**31 - 1
+MESSAGE = {
+    "conversation": "An id of the caller's choice. A new one starts a conversation.",
+    "text": "Send exactly one of text, button and location.",
+    "button": "The value of a button in the last answer.",
+    "id": "A message that repeats an id of its conversation gets the first answer again.",
+    "user": "The caller's id for the person. The log keeps only a pseudonym.",
+    "time_zone": "Such as Europe/Rome. It holds for the rest of the conversation.",
+    "language": "One of the bot's languages, instead of detection.",
+    "variables": "To set before the turn. Needs a token.",
+}
 
 
 class Answered(BaseModel):

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -25,6 +26,9 @@ from dimmi.nlu.model_file import FORMAT, check_target, read_model, save_model
 from dimmi.training.sources import is_bot, read_dataset
 
 log = logging.getLogger(__name__)
+
+_TRAINER = threading.Lock()
+"""One training at a time, or a server whose bots all get their first message at once would run out of memory."""
 
 
 def train(
@@ -66,9 +70,10 @@ def models_of(bots: Sequence[Bot]) -> list[Model]:
     if missing:
         log.info("Training %s...", ", ".join(bots[number].name for number in missing.values()))
         job = b"\n".join(as_json().dump_json(datasets[number]) for number in missing.values())
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "dimmi.training"], input=job, stdout=subprocess.PIPE
-        )
+        with _TRAINER:
+            done = subprocess.run(
+                [sys.executable, "-P", "-m", "dimmi.training"], input=job, stdout=subprocess.PIPE
+            )
         if done.returncode:
             raise DimmiError(
                 done.stdout.decode().strip() or f"Training stopped with status {done.returncode}."
