@@ -12,12 +12,12 @@ class Trouble(Enum):
     PERSON = "the user asked for a person", 0.3
     CORRECTION = "the user said the bot got it wrong", 0.3
     GARBLED = "the bot's reply was garbled", 0.3
-    LEFT = "the user left after a failure", 0.25
     CONFUSION = "the user did not understand the bot", 0.25
     FALLBACK = "the bot did not understand", 0.22
     REFUSAL = "the bot said that it could not help", 0.22
     REPEAT = "the bot repeated itself", 0.2
     REPHRASE = "the user had to ask again", 0.2
+    LEFT = "the user left after a failure", 0.15
     SILENCE = "the bot gave no reply", 0.15
     OFF_TOPIC = "the reply seems beside the point", 0.15
     WORDING = "worded like egregious conversations", 0.0

@@ -22,6 +22,12 @@ def test_without_labels_scores_rank_and_say_they_are_uncalibrated(judge, table, 
     assert not detector.trained
 
 
+def test_one_misunderstanding_is_not_egregious_but_three_running_are(judge, table, talk):
+    others = [talk(n, "hi", "Hello") for n in range(20)]
+    _, scores = judge(table(*others, talk("once", *LOST), talk("thrice", *LOST * 3)))
+    assert (scores["once"]["flagged"], scores["thrice"]["flagged"]) == (False, True)
+
+
 def test_a_bots_troubles_raise_its_quiet_conversations_but_never_flag_them(judge, table, talk):
     others = [talk(n, "useless", LOST[1], bot="bad", feedback=-1) for n in range(30)]
     _, scores = judge(table(*others, talk("a", "hi", "Hello", bot="bad"), talk("b", "hi", "Hello")))

@@ -28,7 +28,7 @@ def reasons(judge, table, talk):
 
 @pytest.mark.parametrize("language", LOST)
 def test_reasons_point_at_turns(reasons, language):
-    expected = [(1, "FALLBACK"), (2, "REPHRASE"), (3, "ANGER"), (3, "PERSON"), (3, "LEFT"), (3, "REPEAT")]
+    expected = [(1, "FALLBACK"), (2, "REPHRASE"), (3, "ANGER"), (3, "PERSON"), (3, "REPEAT"), (3, "LEFT")]
     assert reasons(*LOST[language], encoder="none") == expected
 
 
