@@ -45,6 +45,12 @@ def test_the_log_of_a_language_model_needs_no_options(write, read):
     assert read(write([line])).said == {"x": [("weather?", "Sunny.")]}
 
 
+def test_transcripts_may_lack_ids_and_send_their_text_in_parts(write, read):
+    turns = [{"from": "human", "value": [{"type": "text", "text": "hi"}]}, {"from": "gpt", "value": "Hello"}]
+    found = read(write([{"conversations": turns}] * 2))
+    assert found.said == {f"log.jsonl:{line}": [("hi", "Hello")] for line in (1, 2)}
+
+
 def test_inner_objects_are_found_or_named_by_their_path(write, read):
     line = {
         "session": {"id": 5},

@@ -82,6 +82,15 @@ def test_words_that_were_said_twice_stay_twice_under_a_coarse_clock(write, read,
     assert read([path, path]).said == {"a": [("hello?", "Hi")] * 3}
 
 
+def test_a_row_cut_in_its_last_cell_gives_way_to_its_whole_copy(write, read):
+    head, said = "conversation,time,role,text", f"a,{START},user,where is my order"
+    pages = [
+        write([head, said[:-6]], "page-1.csv"),
+        write([head, said, f"a,{START + 1},bot,Here"], "page-2.csv"),
+    ]
+    assert read(pages).said == {"a": [("where is my order", "Here")]}
+
+
 def test_rasa_events_are_joined_across_pages(tmp_path, write, read):
     events = [
         {"sender_id": "ada", "timestamp": START + n, "event": ("user", "bot")[n % 2], "text": text}

@@ -101,6 +101,7 @@ def test_a_workbook_may_have_notes_merged_ids_and_real_dates(tmp_path, read):
         *(
             "Sun, 31 Jan 2027 10:00:00 GMT",
             "31-01-2027 10.00.00",
+            20270131100000,
             TEN,
             TEN * 1000,
             TEN * 10**9,

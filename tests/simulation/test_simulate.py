@@ -129,3 +129,9 @@ def test_a_bot_without_intents_gets_traffic(write_bot):
 def test_an_export_needs_no_import(data):
     turns = dimmi.simulate(data / "bots/watson/flood-help.json", conversations=80, nlu="meant")
     assert (set(turns["bot"]), turns["nodes"].explode().n_unique()) == ({"flood-help"}, 10)
+
+
+def test_users_finish_a_form_that_came_from_rasa(data):
+    turns = dimmi.simulate(data / "bots/rasa/example-formbot", conversations=150, nlu="meant", trouble=0)
+    begun = turns.filter(intent="request_restaurant")["conversation"].n_unique()
+    assert turns["reply"].str.contains("All done").sum() > begun / 2 > 2

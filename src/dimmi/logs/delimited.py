@@ -22,7 +22,8 @@ MAX_CELL_LINES = 10_000
 def read_delimited(path: Path, name: str, job: Job) -> Iterator[Batch]:
     csv.field_size_limit(max(BLOCK, csv.field_size_limit()))  # A transcript is one cell.
     with open_text(path) as file:
-        head = list(islice(file, MAX_TITLE_ROWS))
+        if not (head := list(islice(file, MAX_TITLE_ROWS))):
+            return
         tables = {sign: list(_rows(head, sign)) for sign in ",;\t|"}
         # The right separator finds the most fields. A wrong one can find "transcript" in a title.
         sign = max(tables, key=lambda each: _header((cells for _, cells in tables[each]), job)[1])

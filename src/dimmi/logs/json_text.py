@@ -94,4 +94,6 @@ def _records(value: Any) -> list[Any] | None:
     ):
         return None
     lists = (value[name] for name in _LISTS if isinstance(value.get(name), list))
-    return next((each for each in lists if all(isinstance(item, dict) for item in each)), None)
+    records = next((each for each in lists if all(isinstance(item, dict) for item in each)), None)
+    # Messages that name no conversation are those of one transcript.
+    return None if records and records[0].keys() <= {"from", "value", "role", "content", "text"} else records

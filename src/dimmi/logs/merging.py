@@ -125,17 +125,18 @@ def _once(rows: pl.DataFrame) -> pl.DataFrame:
         pl.when(marked).then(time.floor()).otherwise(time.round(3))
     )
     position = pl.when(~marked & ~pl.col("timed")).then(_position("page"))
-    words = pl.when("opens").then("text").otherwise("reply")
-    key = pl.struct("chat", "number", "message", "opens", moment=moment, position=position, words=words)
-    rows = rows.with_columns(key=key.hash())
-    if rows["key"].n_unique() == rows.height:
+    spot = pl.struct("chat", "number", "message", "opens", moment=moment, position=position).hash()
+    rows = rows.with_columns(spot=spot, words=pl.when("opens").then("text").otherwise("reply"))
+    if rows["spot"].n_unique() == rows.height:
         return rows
+    rows = _uncut(rows).with_columns(key=pl.struct("spot", "words").hash())
     # Within one page, the same words at the same time are a copy unless the clock is too coarse to tell.
     stopped = (time.n_unique() == 1) & (pl.col("text").filter("opens").n_unique() > 1)
     coarse = (time % 60 == 0).all().over("source") | stopped.over("page")
     repeat = pl.when(~marked & (~loose | coarse)).then(pl.int_range(pl.len()).over("page", "key"))
     rows = rows.with_columns(key=pl.struct("key", repeat=repeat.fill_null(0)).hash()).with_row_index("order")
     fullness = [
+        pl.col("text").str.len_bytes(),
         "replies",
         pl.col("reply").str.len_bytes(),
         pl.col("nodes").list.len(),
@@ -147,6 +148,20 @@ def _once(rows: pl.DataFrame) -> pl.DataFrame:
         .unique("key", keep="first")
         .sort("order")
     )
+
+
+def _uncut(rows: pl.DataFrame) -> pl.DataFrame:
+    """Words that end too early, as in a row that was cut in its last cell, count as those of its whole copy."""
+    words = pl.col("words")
+    longest = (
+        rows.select("spot", whole=words, of="source")
+        .sort(pl.col("whole").str.len_bytes())
+        .unique("spot", keep="last")
+    )
+    exact = pl.col("numbered") | (pl.col("timed") & (pl.col("time") % 60 != 0))
+    cut = exact & (pl.col("source") != pl.col("of")) & pl.col("whole").str.starts_with(words)
+    rows = rows.join(longest, on="spot", how="left", maintain_order="left")
+    return rows.with_columns(words=pl.when(cut).then("whole").otherwise(words))
 
 
 def _users_first(rows: pl.DataFrame) -> pl.DataFrame:

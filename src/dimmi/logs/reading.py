@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from dimmi.logs.batch import Job
 from dimmi.logs.conversation import Conversation
 from dimmi.logs.finding import find_sources
 from dimmi.logs.graphs import Graphs, read_bots
-from dimmi.logs.layout import Layout
+from dimmi.logs.layout import Layout, comparable
 from dimmi.logs.matching import Matcher
 from dimmi.logs.merging import merged
 from dimmi.logs.platforms import with_events_read
@@ -117,6 +118,9 @@ def _sharded(parts: Iterator[pl.DataFrame], graphs: Graphs, job: Job) -> Log:
         conversations += table.select(KEY).n_unique()
         turns, repeated = turns + table.height, repeated + copies + events
     matcher.warn()
+    spellings = Counter(map(comparable, bots))
+    if alike := sorted(bot for bot in bots if spellings[comparable(bot)] > 1):
+        logger.warning("These names are nearly the same, and count as different bots: %s.", some(alike))
     used = {key: graph for key, graph in graphs.items() if key[0] in bots}
     period = (min(times), max(times)) if times else None
     return Log(

@@ -81,6 +81,11 @@ def _typed(batch: Batch, calendar: Calendar, job: Job) -> pl.DataFrame:
         name: given[name] for name in ("line", "piece") if name in given
     }
     found["conversation"] = _ids(batch, found.get("conversation", given["line"].clear(len(given["line"]))))
+    if "text" in found and (parts := found["text"].str.starts_with('[{"type": "')).any():
+        # The APIs of language models send a message as a list of parts.
+        found["text"] = (
+            values.lists(found["text"]).list.join("\n").zip_with(parts.fill_null(False), found["text"])
+        )
     if "bot" in found:
         found["bot"] = values.names(found["bot"])
     found |= {name: values.as_json(given[name]) for name in DETAILS if name in given}

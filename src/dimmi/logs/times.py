@@ -17,6 +17,8 @@ SERIALS = (30_000, 70_000)
 
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%B %d %Y", "%d-%B-%Y")
 _CLOCKS = ("T%H:%M:%S%.f", " %H:%M:%S%.f", " %H:%M", "T%H:%M", " %I:%M:%S%.f %p", " %I:%M %p", " %H.%M.%S")
+_COMPACT = r"^20\d\d[01]\d[0-3]\d(\d{6})?$"
+_DIGITS = r"(\d{4})" + r"(\d\d)" * 5
 _SLASHED = r"^(\d\d?)[/-](\d\d?)[/-](\d\d(?:\d\d)?)\b"
 
 
@@ -33,6 +35,8 @@ class Calendar:
             return (
                 column.cast(pl.Datetime("us", getattr(column.dtype, "time_zone", None))).dt.epoch("us") / 1e6
             ).alias("time")
+        if column.drop_nulls().head(100).cast(pl.String).str.contains(_COMPACT).all():
+            column = column.cast(pl.String).str.pad_end(14, "0").str.replace(_DIGITS, "$1-$2-$3 $4:$5:$6")
         plain = column.str.replace(",", ".", literal=True) if column.dtype == pl.String else column
         found = _counted(plain.cast(pl.Float64, strict=False), batch.sheet)
         if column.dtype == pl.String and found.null_count() > column.null_count():

@@ -46,7 +46,9 @@ class Voice:
         """An example of the intent with other values in its slots, unless it is to be `exact`."""
         wanted, text, marked = dict(wish.values), wish.words, []
         if wish.intent:
-            example = self.chance.choice(self.wishes.examples[wish.intent])
+            examples = self.wishes.examples[wish.intent]
+            fitting = (e for e in examples if any(slot.slot in wanted for slot in e.slots))
+            example = self.chance.choice([*fitting] or examples if wanted else examples)
             text = example.text
             for slot in reversed(example.slots):
                 words = text[slot.start : slot.end]

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from dimmi.authoring.conditions import Use, constants_of, uses_of, ways_of
+from dimmi.authoring.reenacting import UNDATED
+from dimmi.authoring.rehearsal import Cue, Rehearsal
 from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.examples import example_lines
-from dimmi.dialogue.state import State
-from dimmi.nlu.data import Example
+from dimmi.dialogue.state import Message, State
+from dimmi.nlu.data import MAX_TEXT, Example, Ranked, Understanding
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.words import key_of
 from dimmi.simulation.phrases import phrases_of
@@ -45,6 +48,7 @@ class Wishes:
             for kind, phrases in self.phrases.small_talk.items()
         }
         self.of = cache(self._of)
+        self.filling = cache(self._filling)
         self.among = cache(self._among)
         self.requests = self._requests()
         """What users come for."""
@@ -58,6 +62,9 @@ class Wishes:
 
     def invited(self, state: State) -> Sequence[Wish]:
         """The answers that the bot waits for, if it does."""
+        # A form that came from Rasa waits at no node. It names a variable, which `fill` says how to set.
+        if isinstance(asked := state.variables.get("requested_slot"), str) and asked in self.bot.file.fill:
+            return self.filling(asked)
         if state.at:
             return (
                 self.among(self.bot.parents[state.at], state.at)
@@ -83,13 +90,39 @@ class Wishes:
         )
         return [*found] or [{}]
 
+    def _filling(self, variable: str) -> list[Wish]:
+        wishes = []
+        for way in self.bot.file.fill[variable]:
+            named = (
+                *way.intent,
+                *(constants_of(way.when, True) if way.when and "!=" not in way.when else ()),
+            )
+            marks = {
+                name: sum(s.slot == way.slot for e in examples for s in e.slots)
+                for name, examples in self.examples.items()
+            }
+            intents = [name for name in named if name in marks] or [name for name in marks if marks[name]]
+            # Of several, the intent whose examples are most often such an answer.
+            intent = max(intents, key=lambda name: marks[name] / len(self.examples[name]), default=None)
+            wishes.append(Wish(intent, ((way.slot, None),) if way.slot else ()))
+        return wishes
+
+    def _opens(self, wish: Wish) -> bool:
+        """False for an intent that only answers questions, such as `inform`, and is otherwise not understood."""
+        if wish.values or wish.words or not wish.intent:
+            return True
+        heard = Understanding(wish.intent, 1.0, (Ranked(wish.intent, 1.0),), language=self.language)
+        message = Message(conversation="trial", text=self.examples[wish.intent][0].text[:MAX_TEXT])
+        cue = Cue(message, datetime.fromtimestamp(UNDATED, UTC), "", heard, {})
+        return Rehearsal(self.bot).turn(State(), cue).outcome != "fallback"
+
     def _requests(self) -> list[Wish]:
         top = dict.fromkeys(self.among(None, None))
         chatter = {*self.small_talk.values(), *self.bot.file.requires}
         # A bot may route every message through one node, or have no dialog at all.
         for choices in (top, map(Wish, self.examples)):
             if found := [wish for wish in choices if wish.intent and wish.intent not in chatter]:
-                return found
+                return [*filter(self._opens, found)] or found
         return [wish for wish in top if wish != Wish()] or [Wish()]
 
     def _among(self, parent: str | None, start: str | None) -> list[Wish]:
