@@ -89,7 +89,11 @@ def test_buttons_have_their_payloads_and_a_payload_presses_its_button(send):
     assert send("who am I") == [{"text": "You are guest."}]
 
 
-@pytest.mark.parametrize("typed", ['/admin{"role":"x"}', '/whoami{"role":"x"}', "/admin"])
+@pytest.mark.parametrize(
+    "typed",
+    ['/admin{"role":"x"}', '/whoami{"role":"x"}', "/admin", '/admin{"a":' + "[" * 3000 + "}"],
+    ids=range(4),
+)
 def test_a_payload_that_no_button_offered_stays_text(client, send, typed):
     send("/affirm")
     send(typed, params={"token": "open-sesame"})

@@ -16,5 +16,5 @@ def read_payload(payload: str) -> tuple[str, dict[str, Any]] | None:
         return None
     try:
         return parts[1], json.loads(parts[2] or "{}")
-    except ValueError:  # Rasa too keeps the intent.
+    except (ValueError, RecursionError):  # Rasa too keeps the intent.
         return parts[1], {}

@@ -72,6 +72,8 @@ class Cores:
             raise HTTPException(404, f'The gateway has no channel for "{bot}". {suggest(bot, self.desks)}')
         if not (desk := self.desks[bot].get(language)):
             raise HTTPException(404, f"Start the gateway with --language {bot}:{language}.")
+        if database == self._host.pseudonym("core"):
+            raise HTTPException(409, "The gateway and its cores each need a database of their own.")
         if desk.links and desk.database != database:
             raise HTTPException(409, f"A core of {desk} with another database is connected.")
         await socket.accept()
@@ -90,10 +92,12 @@ class Cores:
 
     async def _take(self, bot: str, notice: Incoming | Notice) -> Answered:
         assert isinstance(notice, Notice), "A core sends no messages."
-        if notice.said:
-            await self.hub.post(bot, notice.conversation, notice.key, notice.said)
-        else:
+        if not notice.said:
             await notices.obey_erasure(self._host, bot, notice)
+        elif not await self.hub.post(bot, notice.conversation, notice.key, notice.said):
+            log.warning(
+                "%s: a scheduled message is dropped, as its chat was erased or is past --retention.", bot
+            )
         return Answered()
 
     def _note(self, desk: Desk, event: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request
 
-from dimmi.channels.accounts import read_accounts
+from dimmi.channels.accounts import addresses, read_accounts
 from dimmi.environment import hide_likely_secrets
 from dimmi.errors import DimmiError, suggest
 from dimmi.server.access import TOKEN_VARIABLE, Tokens
@@ -59,5 +59,7 @@ def gateway(channels: str | Path, languages: Iterable[str] = (), **options: Any)
 
     def announce(address: str) -> None:
         log.info("The gateway is at %s. Cores dial ws%s.", address, address.removeprefix("http"))
+        for line in addresses(accounts, address):
+            log.info("%s", line)
 
     listen(make_app, host=settings.host, port=settings.port, announce=announce)

@@ -20,7 +20,7 @@ from dimmi.server.access import address_of
 from dimmi.server.api import json
 from dimmi.server.bodies import read
 from dimmi.server.old_clients.rasa_messages import items_of, with_payload
-from dimmi.server.old_clients.refusing import refusing_with
+from dimmi.server.old_clients.refusing import checked, refusing_with
 from dimmi.server.service import Service
 
 WEBHOOK = "/webhooks/rest/webhook"
@@ -60,10 +60,11 @@ def install(app: FastAPI, service: Service) -> None:
         if is_visitor:
             service.limit("rest", address_of(request), per_minute=VISITOR_RATE)
         sent = await read(request, Sent)
-        # A sender is often an address or a phone number. A visitor must not reach a token holder's senders.
-        conversation = f"rest:{service.pseudonym('visitor' if is_visitor else 'sender', sent.sender)}"
+        # A visitor must not pass for a user whom a token holder or a platform vouches for.
+        user = f"rest:{sent.sender}" if is_visitor else sent.sender
+        conversation = f"rest:{service.pseudonym(user)}"  # A sender is often an address or a phone number.
         service.limit(bot, conversation)
-        message = Message(conversation=conversation, text=sent.message, user=sent.sender)
+        message = checked(Message, conversation=conversation, text=sent.message, user=user)
         answer = await service.send(bot, message, channel="rest", prepare=with_payload)
         items = [{"recipient_id": sent.sender, **item} for item in items_of(answer)]
         if request.query_params.get("stream", "").lower() != "true":
