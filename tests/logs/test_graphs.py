@@ -35,7 +35,7 @@ def record(session, second, text, node, *generic):
 def test_watson_pages_are_one_bot_with_the_graph_of_its_skill(tmp_path, write, read, given):
     records = [
         record("s", 1, "open?", "node_1", {"text": "From noon."}),
-        record("s", 5, "xqzv", "node_2"),
+        record("s", 5, "xqzv \ud83d", "node_2"),
         record("s", 9, "a person", "node_2", {"response_type": "connect_to_agent"}),
     ]
     write([{"logs": records[:0:-1], "pagination": {}}], "logs/monday.json")

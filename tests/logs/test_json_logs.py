@@ -51,6 +51,12 @@ def test_transcripts_may_lack_ids_and_send_their_text_in_parts(write, read):
     assert found.said == {f"log.jsonl:{line}": [("hi", "Hello")] for line in (1, 2)}
 
 
+def test_a_scheduled_message_is_no_turn_of_the_user(write, read):
+    line = chat("a", "remind me", "I will", "", "It is time")
+    line["turns"][-1]["scheduled"] = True
+    assert read(write([line])).said == {"a": [("remind me", "I will")]}
+
+
 def test_inner_objects_are_found_or_named_by_their_path(write, read):
     line = {
         "session": {"id": 5},

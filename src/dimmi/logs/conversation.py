@@ -1,4 +1,4 @@
-"""A conversation as every analysis sees it, wherever its log came from."""
+"""A conversation as Python objects, for the readers and tools that take one turn at a time."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,23 +17,6 @@ class Conversation:
     domain: str | None = None
     production: bool | None = None
     """Whether it was with a real user rather than a tester, if someone said."""
-
-    @property
-    def bot(self) -> str:
-        return self.turns[0].bot
-
-    @property
-    def id(self) -> str:
-        return self.turns[0].conversation
-
-    @property
-    def opening(self) -> str:
-        """The first thing that the user said."""
-        return next((turn.text for turn in self.turns if turn.text), "")
-
-    @property
-    def simulated(self) -> bool:
-        return any(turn.channel == SIMULATED for turn in self.turns)
 
 
 def seconds(time: datetime | None) -> float | None:

@@ -11,7 +11,6 @@ from dimmi.errors import DimmiError
 from dimmi.logs.cues import FALLBACK
 from dimmi.pages import some
 from dimmi.records import Record, file_format, parse, read_objects
-from dimmi.turn import Turn
 
 if TYPE_CHECKING:
     from dimmi.bot.bot import Bot
@@ -30,8 +29,8 @@ class Chart(Record):
     replies: Mapping[str, str] = {}
 
 
-def graph_of(turn: Turn, graphs: Graphs) -> Graph | None:
-    return graphs.get((turn.bot, turn.version)) or graphs.get((turn.bot, None))
+def graph_of(bot: str, version: str | None, graphs: Graphs) -> Graph | None:
+    return graphs.get((bot, version)) or graphs.get((bot, None))
 
 
 def read_bots(path: Path) -> Graphs:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from dimmi.bot.graph import Graph
-from dimmi.logs.graphs import Graphs
+from dimmi.logs.graphs import Graphs, graph_of
 from dimmi.logs.table import SCHEMA
 from dimmi.pages import some
 
@@ -27,7 +27,7 @@ class Matcher:
         """With nodes by their names, and with the outcomes that a graph's sink tells."""
         fired = turns.filter(pl.col("nodes").list.len() > 0)
         for bot, version in fired.select("bot", "version").unique().iter_rows():
-            if (bot, version) not in self.seen and not self._graph(bot, version):
+            if (bot, version) not in self.seen and not graph_of(bot, version, self.graphs):
                 self._adopt(bot, fired.filter(bot=bot)["nodes"].explode().unique().to_list())
             self.seen.add((bot, version))
         fired = fired.filter(pl.col("bot").is_in({bot for bot, _ in self.graphs}))
@@ -50,9 +50,6 @@ class Matcher:
         if changed := sorted(absent.difference(bare)):
             logger.warning("Some turns of %s are of another version than the graph given.", some(changed))
 
-    def _graph(self, bot: str, version: str | None) -> Graph | None:
-        return self.graphs.get((bot, version)) or self.graphs.get((bot, None))
-
     def _names(self, graph: Graph) -> dict[str, str]:
         if graph not in self.names:
             ids = {vertex.id: name for name, vertex in graph.vertices.items() if vertex.id}
@@ -68,7 +65,7 @@ class Matcher:
             self.graphs[bot, None] = given[best]
 
     def _read(self, bot: str, version: str | None, nodes: Sequence[str]) -> tuple[str | None, str | None]:
-        if (graph := self._graph(bot, version)) is None:
+        if (graph := graph_of(bot, version, self.graphs)) is None:
             return None, None
         # Watson also logs the parts of a node, such as its questions and its conditional replies.
         names = self._names(graph)

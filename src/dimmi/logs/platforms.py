@@ -1,5 +1,6 @@
 """Rows from the logs of Watson and Rasa, whose nested records are read one by one."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -70,6 +71,8 @@ def _rasa_table(sessions: Iterable[Conversation], job: Job) -> pl.DataFrame:
 
 def _objects(values: pl.DataFrame, before: str, job: Job) -> Iterable[tuple[int, str, Any]]:
     for line, text in values.select("line", "json").iter_rows():
+        if "\\ud" in text.lower():  # Half of an emoji is valid in JSON and not in UTF-8.
+            text = json.dumps(loaded(text), ensure_ascii=False).encode(errors="replace").decode()
         if isinstance(value := loaded(text), dict):
             yield line, text, value
         else:

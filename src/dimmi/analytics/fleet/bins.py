@@ -10,7 +10,7 @@ from scipy import sparse
 from dimmi.analytics.fleet.counts import Counts, distinct, tally
 from dimmi.analytics.shards import opens
 from dimmi.bot.graph import Graph, Vertex
-from dimmi.logs.graphs import Graphs
+from dimmi.logs.graphs import Graphs, graph_of
 
 SUCCESS, FAILURE, REGULAR, UNINVOLVED = range(4)
 COUNTERS = 4
@@ -39,7 +39,7 @@ def graphs_used(turns: pl.DataFrame, graphs: Graphs) -> list[Graph]:
     found = {
         bot: graph
         for bot, version, _ in traced.sort("bot", "len", "version").iter_rows()
-        if (graph := _graph(bot, version, graphs))
+        if (graph := graph_of(bot, version, graphs))
     }
     return list(found.values())
 
@@ -50,7 +50,7 @@ def bin_counts(turns: pl.DataFrame, graphs: Graphs, bins: Bins) -> Counts:
     fired = [
         (graph, [name for name in nodes if name in graph.vertices] if graph else [])
         for bot, version, nodes in firings.iter_rows()
-        for graph in [_graph(bot, version, graphs)]
+        for graph in [graph_of(bot, version, graphs)]
     ]
     rows = np.flatnonzero(np.array([bool(nodes) for _, nodes in fired])[which])
     conversations = turns.select(opens().cum_sum()).to_series().gather(rows)
@@ -86,10 +86,6 @@ def bin_counts(turns: pl.DataFrame, graphs: Graphs, bins: Bins) -> Counts:
     ]
     parts = [_counters(idle, UNINVOLVED, width), changes]
     return Counts(sparse.hstack(uses, format="csr"), sparse.vstack(parts, format="csr"))
-
-
-def _graph(bot: str, version: str | None, graphs: Graphs) -> Graph | None:
-    return graphs.get((bot, version)) or graphs.get((bot, None))
 
 
 def _places(graph: Graph, bins: Bins) -> dict[str, int]:
