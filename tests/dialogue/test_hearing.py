@@ -52,6 +52,15 @@ def test_a_long_message_may_answer_in_its_first_words(talk_to, text, whole, conf
     assert hear(talk.bot, talk.state, text, parse).intent == intent
 
 
+def test_a_message_out_of_scope_keeps_its_entities_and_no_guess(talk_to):
+    guess, number = Slot(0, 4, "artist", "xqzv"), Slot(5, 6, "people", 4, "number")
+    talk = talk_to("dialog: [{fallback: true}]")
+    heard = hear(
+        talk.bot, talk.state, "xqzv 4", lambda *_: dimmi.Understanding(None, 0.3, slots=(guess, number))
+    )
+    assert heard.slots == (number,)
+
+
 def test_a_sentence_that_fits_two_intents_asks_which_was_meant(write_bot):
     bot = write_bot("""
         intents:

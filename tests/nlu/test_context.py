@@ -55,6 +55,11 @@ def test_puzzlement_is_not_taken_for_the_yes_that_a_question_invites(model_of):
     ]
 
 
+@pytest.mark.parametrize("text", ["i dont know", "Sorry, I'm not sure.", "non lo so", "huh"])
+def test_not_knowing_is_no_answer(travel, text):
+    assert "name" not in values(travel.parse(text, Context("Your name?", "plan_trip", ("name",))))
+
+
 def test_a_change_of_subject_is_no_answer(travel):
     heard = travel.parse("at what time do you open?", Context("Your name?", "plan_trip", ("name",)))
     assert (heard.intent, values(heard)) == ("opening_hours", {})

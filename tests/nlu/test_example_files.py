@@ -44,6 +44,7 @@ def test_oos_and_null_are_counterexamples(tmp_path):
         ("e.csv", "text,intent\nhello, you,greet\n", "e.csv:2: more cells than columns"),
         ("e.csv", "text,intent\nhello,\n", "e.csv:2"),
         ("e.csv", "text,intent\n", "no examples"),
+        ("e.csv", "text,intent\n,greet\n,bye\n", "no examples"),
         ("e.jsonl", '{"text": "a", "intent": "x"}\n{"text": "b"', "e.jsonl:2: this line is not JSON"),
         (
             "e.jsonl",

@@ -26,6 +26,9 @@ def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
                 if answers.correction(bot, form, heard, text):
                     return heard
     heard = parse(text, context)
+    if heard.intent is None and not context.requested:
+        # What the tagger guesses in a message that is out of scope is no value to keep.
+        heard = replace(heard, slots=tuple(slot for slot in heard.slots if slot.entity))
     opening = _OPENING.match(text)
     if opening and _leads_nowhere(bot, state, heard) and not RESERVATION.search(text):
         # "Yes it is, and I have tried two cables" answers the question in its first words. "Yes, but" does not.

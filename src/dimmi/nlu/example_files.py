@@ -89,7 +89,7 @@ def read_examples(path: Path) -> tuple[Example, ...]:
         parse(_Labelled, _null_as_oos(row), where, SHAPE).example()
         for where, row in read_rows(path, COLUMNS, SHAPE)
     ]
-    if not examples:
+    if not any(example.text.strip() for example in examples):
         raise DimmiError(f"{path}: there are no examples in it. {SHAPE}")
     return tuple(_one_spelling(examples))
 

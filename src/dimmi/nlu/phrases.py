@@ -17,6 +17,12 @@ _LEAD = re.compile(
     re.IGNORECASE,
 )
 _TAIL = re.compile(r"(?:[\s,]+(?:please|thanks|thank you|grazie|per favore))?[\s.!?]*$", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"\W*(?:(?:sorry|um+|well|scusa)\W+)?(?:i['’]?m |i am |i have |i )?(?:really )?"
+    r"(?:do ?n[o'’]?t (?:know|remember)|ca ?n[o'’]?t remember|not sure|no idea|dunno|idk"
+    r"|non (?:lo |me lo |mi )?(?:so|saprei|ricordo)|non ne ho idea)(?: yet| ancora)?\W*",
+    re.IGNORECASE,
+)
 
 
 def cancels(text: str) -> bool:
@@ -25,7 +31,9 @@ def cancels(text: str) -> bool:
 
 
 def bare_answer(text: str) -> tuple[int, int] | None:
-    """Where the answer itself lies in "my name is Ada, thanks". None for a question, or for signs alone."""
+    """Where the answer itself lies in "my name is Ada, thanks". None for a question, "no idea" or signs."""
+    if _NO_ANSWER.fullmatch(text[:100]) or is_puzzled(text.lower()):
+        return None
     start = lead.end() if (lead := _LEAD.match(text)) else 0
     end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 40))) else len(text)
     return (start, end) if any(map(str.isalnum, text[start:end])) and "?" not in text else None
