@@ -6,6 +6,7 @@ from dimmi.authoring.problems import Finding
 from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
 from dimmi.bot.parts import Path
+from dimmi.importers.rasa_payloads import OF_EVERY_BOT
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.words import key_of
 from dimmi.pages import shortened
@@ -34,7 +35,7 @@ def in_sentences(bot: Bot, place: Callable[[Path], str]) -> Iterator[Finding]:
                 f"({place(there)}). Keep it under one.",
             )
     for intent in file.intents:
-        if intent not in taught:
+        if intent not in taught and intent not in OF_EVERY_BOT:
             what = (
                 f'intent "{intent}" has no examples, so no typed message is heard as it. Write some below it.'
             )
