@@ -40,7 +40,7 @@ class Service(Host):
         self.loops += [self._send_due, self._watch]
         self._queues: dict[tuple[str, str], asyncio.Lock] = {}
         self._queued = Counter[tuple[str, str]]()
-        self._litter = False
+        self._litter = 0
         for bot in set[str]().union(*self.tokens.bots.values()) - runtime.folders.keys():
             log.warning("A token is for a bot that is not served. %s", suggest(bot, runtime.folders))
 
@@ -77,7 +77,7 @@ class Service(Host):
             raise
         metrics.count("reloads_total", outcome="swapped")
         log.info("%s is now at version %s.", bot, loaded.bot.version)
-        self._litter = True
+        await self._tidy(1)
         return loaded.bot.version
 
     async def _in_order(self, key: tuple[str, str], turn: Callable[[], T]) -> T:
@@ -132,15 +132,20 @@ class Service(Host):
                 self.spawn(self._reload_quietly(bot))
             if evicted := await self.run(bots.evict, 60 * self.settings.idle_minutes):
                 log.info("Idle, and dropped from memory: %s.", ", ".join(evicted))
-            if evicted or self._litter:  # A bot's functions and their module refer to each other.
-                self._litter = False
-                await self.run(gc.collect)
+                await self._tidy(len(evicted))
             spent = time.perf_counter() - began
             metrics.gauge("bots_loaded", len(bots.loaded()))
             metrics.gauge("turns_under_way", len(self._queues))
             await asyncio.sleep(
                 min(max(POLL_SECONDS, 100 * spent), 10)
             )  # Many bots are looked at less often.
+
+    async def _tidy(self, dropped: int) -> None:
+        """A dropped bot leaves cycles. The search for them pauses all turns, for longer the more bots there are."""
+        self._litter += dropped
+        if 10 * self._litter >= len(self.runtime.hosted.loaded()):
+            self._litter = 0
+            await self.run(gc.collect)
 
     async def _reload_quietly(self, bot: str) -> None:
         try:
