@@ -4,7 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from dimmi.analytics import Bot2Vec as Bot2Vec
     from dimmi.analytics import analyze as analyze
+    from dimmi.analytics import embed_bots as embed_bots
     from dimmi.authoring.checking import check as check
     from dimmi.authoring.graphing import draw as draw
     from dimmi.authoring.replaying import replay as replay
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 else:
     # Each name is imported on first use, so that a program pays only for what it uses.
     _HOMES = {
-        "analytics": ["analyze"],
+        "analytics": ["Bot2Vec", "analyze", "embed_bots"],
         "authoring.checking": ["check"],
         "authoring.graphing": ["draw"],
         "authoring.replaying": ["replay"],

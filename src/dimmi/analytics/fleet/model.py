@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from dimmi.analytics.fleet.embedding import Embedding, fit_embedding
+from dimmi.analytics.fleet.embedding import POSITIVES, Embedding, fit_embedding
 from dimmi.analytics.fleet.network import DEFAULT, PAPER
 from dimmi.analytics.fleet.spaces import Basis, Space, space_of
 from dimmi.analytics.shards import KEY, Shards
@@ -30,7 +30,7 @@ class FleetModel:
 
     def place(self, shards: Shards, graphs: Graphs) -> tuple[Space, ...]:
         """The log's bots among the model's, which do not move. Each is placed as if it were the only one."""
-        return tuple(self._placed(_sample(shards, [e.basis for e in self.embeddings]), graphs))
+        return tuple(self._placed(_sample(shards, [e.basis for e in self.embeddings], POSITIVES), graphs))
 
     def _placed(self, turns: pl.DataFrame, graphs: Graphs) -> Iterator[Space]:
         logged = set(turns["bot"].unique())
@@ -49,7 +49,7 @@ def fit_model(
     """A network for each of the bases that two bots or more can enter. `placing` makes it fit to save."""
     if len(shards.bots) < 2:
         return FleetModel((), {})
-    turns = _sample(shards, bases)
+    turns = _sample(shards, bases, int(np.clip(SAMPLE // len(shards.bots), *PER_BOT)))
     designs = PAPER if paper else DEFAULT
     fitted = (
         fit_embedding(basis, designs[basis], turns, graphs, placing) for basis in designs if basis in bases
@@ -61,9 +61,9 @@ def fit_spaces(shards: Shards, graphs: Graphs) -> tuple[Space, ...]:
     return fit_model(shards, graphs).spaces()
 
 
-def _sample(shards: Shards, bases: Sequence[str]) -> pl.DataFrame:
+def _sample(shards: Shards, bases: Sequence[str], per_bot: int) -> pl.DataFrame:
     columns = [*KEY, "domain", "version", "nodes", *(["text", "reply"] if set(bases) - {"structure"} else [])]
-    return shards.sample(min(max(SAMPLE // len(shards.bots), PER_BOT[0]), PER_BOT[1]), columns)
+    return shards.sample(per_bot, columns)
 
 
 def _domains(turns: pl.DataFrame) -> dict[str, str]:

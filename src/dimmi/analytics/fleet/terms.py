@@ -8,11 +8,15 @@ import polars as pl
 from scipy import sparse
 
 from dimmi.analytics.fleet.counts import Counts, distinct, tally
+from dimmi.logs.cues import plain_column
 
+POLLED = 100_000
+"""The most turns that a vocabulary is chosen from."""
+AT_ONCE = 10_000
+"""How many texts are split at a time. Their words take many times their own memory."""
 ADDRESS = r"(?:https?://|www\.)\S+|\S+@\S+|[\w.-]+\.(?:com|org|net|io|it|eu)(?:[^\w\s]\S*|\s|$)"
 MARKUP = r"</?[a-z][^<>]*>|&#?\w+;|\]\([^()\s]*\)"
 INTRODUCTION = r"(?-u:\b)(?:i am|i['’]m|my name is|sono|mi chiamo) (?-i:[A-Z][a-z]+)"
-MARKS = "[\u0300-\u036f'’`]"
 # Chinese and Japanese have no spaces, so there each character is a term.
 WORD = r"[\u3040-\u9fff]|\d+|[\p{L}\p{M}--\u3040-\u9fff]+"
 
@@ -25,22 +29,32 @@ class Terms:
 
     def counts(self, turns: pl.DataFrame) -> Counts:
         """A row for each turn. The bot's terms come after all of the user's."""
-        which, texts = distinct(pl.concat([turns["text"], turns["reply"]]).to_frame())
-        terms = split(texts.to_series(), self.names)
-        known = terms.join(
-            pl.DataFrame({"term": self.vocabulary}, {"term": pl.String}).with_row_index(), "term"
+        sides = [self._side(turns.select(side)) for side in ("text", "reply")]
+        uses = sparse.hstack([side.uses for side in sides], format="csr")
+        return Counts(uses, sparse.block_diag([side.parts for side in sides], format="csr"))
+
+    def _side(self, said: pl.DataFrame) -> Counts:
+        which, texts = distinct(said)
+        columns = pl.DataFrame({"term": self.vocabulary}, {"term": pl.String}).with_row_index()
+        parts = []
+        for piece in texts.iter_slices(AT_ONCE):
+            known = split(piece.to_series(), self.names).join(columns, "term")
+            parts.append(tally(known["row"], known["index"], (len(piece), len(columns))))
+        return Counts(
+            tally(np.arange(len(said)), which, (len(said), len(texts))), sparse.vstack(parts, "csr")
         )
-        parts = tally(known["row"], known["index"], (len(texts), len(self.vocabulary)))
-        sides = [tally(np.arange(len(turns)), side, (len(turns), len(texts))) for side in np.split(which, 2)]
-        return Counts(sparse.hstack(sides, format="csr"), sparse.block_diag([parts, parts], format="csr"))
 
 
 def fit_terms(turns: pl.DataFrame, size: int) -> Terms:
     """The terms that the most messages use."""
     names = tuple(turns["bot"].unique().sort())
-    texts = pl.concat([turns["text"], turns["reply"]]).value_counts(name="uses")
-    terms = split(texts.to_series(), names).unique()
-    uses = terms.select("term", uses=texts["uses"].gather(terms["row"])).group_by("term").sum()
+    polled = turns.gather_every(len(turns) // POLLED + 1)
+    texts = pl.concat([polled["text"], polled["reply"]]).value_counts(name="uses")
+    found = []
+    for piece in texts.iter_slices(AT_ONCE):
+        terms = split(piece.to_series(), names).unique()
+        found.append(terms.select("term", uses=piece["uses"].gather(terms["row"])).group_by("term").sum())
+    uses = pl.concat(found).group_by("term").sum()
     return Terms(tuple(uses.sort("uses", "term", descending=[True, False])["term"].head(size)), names)
 
 
@@ -56,7 +70,7 @@ def split(texts: pl.Series, names: Iterable[str]) -> pl.DataFrame:
 
 
 def _words(texts: pl.Series) -> pl.Series:
-    return texts.str.to_lowercase().str.normalize("NFKD").str.replace_all(MARKS, "").str.extract_all(WORD)
+    return texts.to_frame("text").select(plain_column(pl.col("text")).str.extract_all(WORD)).to_series()
 
 
 def _spellings(names: Sequence[str]) -> list[str]:
