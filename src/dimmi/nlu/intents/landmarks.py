@@ -63,4 +63,4 @@ class Landmarks:
 @lru_cache(maxsize=4)
 def _in_floats(landmarks: Landmarks, stage: int) -> Floats:
     """Kept for the bots that spoke last. Converting takes longer than the product that follows."""
-    return landmarks.vectors[stage].astype(np.float32)
+    return np.asarray(landmarks.vectors[stage], np.float32)

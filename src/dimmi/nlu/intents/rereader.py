@@ -42,5 +42,6 @@ def agreed(scores: Floats, opinion: Floats | None) -> Floats:
     """The geometric mean of two sets of chances."""
     if opinion is None:
         return scores
-    both: Floats = np.sqrt(scores * opinion)
-    return both / both.sum(axis=-1, keepdims=True)
+    both = np.sqrt(scores * opinion)
+    chances: Floats = both / both.sum(axis=-1, keepdims=True)
+    return chances
