@@ -120,7 +120,7 @@ def _advise_bot(bot: str, own: Tally, graphs: Graphs, reader: Reader, budget: in
         strays=strays,
         topics=tuple(topics),
         traffic=nodes.traffic_of(own.visits, own.failures),
-        graph=nodes.graph_of(bot, own.visits, graphs),
+        graph=nodes.latest_graph(bot, own.visits, graphs),
     )
 
 

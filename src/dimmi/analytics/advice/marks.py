@@ -9,7 +9,7 @@ import polars as pl
 from dimmi.analytics.findings import Trouble
 from dimmi.analytics.shards import opens
 from dimmi.logs import cues
-from dimmi.logs.graphs import Graphs
+from dimmi.logs.graphs import Graphs, graph_of
 
 LETTERS = 300
 """How much of a message's start, and of a reply's end, is read."""
@@ -83,9 +83,7 @@ def _with_signs(turns: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
 def _with_nodes(turns: pl.DataFrame, graphs: Graphs) -> pl.DataFrame:
     """What the graph says of the node that a turn ended in: null where there is no graph."""
     used = turns.select("bot", "version", "node").drop_nulls("node").unique()
-    found = [
-        (graphs.get((bot, version)) or graphs.get((bot, None)), node) for bot, version, node in used.rows()
-    ]
+    found = [(graph_of(bot, version, graphs), node) for bot, version, node in used.rows()]
     parents = {graph: {v.coordinate[:-1] for v in graph.vertices.values()} for graph in dict(found) if graph}
     facts = [
         (v.form, not v.sink and bool(v.form or v.jump or v.tries or v.coordinate in parents[graph]))

@@ -62,7 +62,7 @@ def traffic_of(visits: pl.DataFrame, failures: pl.DataFrame) -> dict[str, Traffi
     return {row[0]: Traffic(*row) for row in table.rows()}
 
 
-def graph_of(bot: str, visits: pl.DataFrame, graphs: Graphs) -> Graph | None:
+def latest_graph(bot: str, visits: pl.DataFrame, graphs: Graphs) -> Graph | None:
     """That of the latest version in the log."""
     latest = visits.sort("time", "version", descending=True, nulls_last=True)["version"].unique(
         maintain_order=True

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dimmi.analytics.fleet.spaces import Space
 from dimmi.pages import shortened
@@ -12,8 +13,8 @@ from dimmi.pages import shortened
 WIDE, NARROW = 920, 340
 LETTER_WIDTH, LINE_HEIGHT = 7.0, 18
 NAME_LETTERS = 24
-NAMED = 120
-"""In a larger fleet only the busiest bots have their names on the map."""
+CROWD, NAMED = 60, 30
+"""A larger fleet has smaller dots, and names only the busiest bots of its clusters: this many at most."""
 FEW = 12
 """Up to here a flat projection is faithful enough, and t-SNE has too few neighbours to work with."""
 
@@ -41,15 +42,18 @@ def draw_maps(space: Space, volumes: Mapping[str, int]) -> dict[str, Map]:
     bots, points = space.bots, _project(space)
     sizes = np.array([volumes.get(bot, 0) for bot in bots])
     return {
-        "wide": _draw(space, sizes, points, WIDE, min(200 + 16 * len(bots), 400 + 5 * len(bots), 1000)),
-        "narrow": _draw(space, sizes, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 2600)),
+        "wide": _draw(space, sizes, points, WIDE, min(200 + 16 * len(bots), 400 + 5 * len(bots), 720)),
+        "narrow": _draw(space, sizes, points[:, ::-1], NARROW, min(200 + 20 * len(bots), 1400)),
     }
 
 
 def _draw(space: Space, volumes: Any, points: Any, width: int, height: int) -> Map:
     bots = space.bots
-    radii = 4 + (12 if len(bots) <= FEW else 6) * np.sqrt(volumes / volumes.max())
-    named = set(np.argsort(-volumes, kind="stable")[:NAMED])
+    least, more = (4, 12) if len(bots) <= FEW else (4, 6) if len(bots) <= CROWD else (3, 3)
+    radii = least + more * np.sqrt(volumes / volumes.max())
+    named = np.argsort(-volumes, kind="stable")
+    if len(bots) > CROWD:
+        named = named[np.unique(np.array(space.clusters)[named], return_index=True)[1]][:NAMED]
     labels = [shortened(bot, NAME_LETTERS) if index in named else "" for index, bot in enumerate(bots)]
     # Half the width and height of each dot with its name below.
     halves = np.array(
@@ -77,7 +81,8 @@ def _project(space: Space) -> Any:
         from sklearn.manifold import TSNE
 
         tsne = TSNE(perplexity=min(30, len(points) / 4), init=points * 1e-4, random_state=0, n_jobs=1)
-        points = tsne.fit_transform(space.vectors)
+        with threadpool_limits(1):  # On a busy machine its threads spin for far longer than they work.
+            points = tsne.fit_transform(space.vectors)
     # An axis with no real spread, such as the second of two bots, is not stretched to fill the frame.
     span = np.maximum(np.ptp(points, axis=0), np.ptp(points, axis=0).max() / 4 + 1e-9)
     return 0.5 + (points - (points.min(axis=0) + points.max(axis=0)) / 2) / span
@@ -85,13 +90,16 @@ def _project(space: Space) -> Any:
 
 def _spread(centres: Any, halves: Any, size: Any) -> Any:
     """Nudge overlapping boxes apart, each pair along the axis where they overlap least."""
-    order = np.arange(len(centres))
-    tiebreak = (order[:, None] - order)[..., None] * 1e-6
+    from scipy.spatial import KDTree
+
     for _ in range(200):
-        apart = centres[:, None] - centres + tiebreak
-        overlap = np.maximum(halves[:, None] + halves - np.abs(apart), 0)
-        push = np.sign(apart) * overlap * (overlap == overlap.min(axis=2, keepdims=True))
-        if np.abs(push).max() < 0.5:
+        first, second = KDTree(centres / halves.max(axis=0)).query_pairs(2, p=np.inf, output_type="ndarray").T
+        apart = centres[first] - centres[second] + 1e-6
+        overlap = np.maximum(halves[first] + halves[second] - np.abs(apart), 0)
+        push = np.sign(apart) * overlap * (overlap == overlap.min(axis=1, keepdims=True))
+        if np.abs(push).max(initial=0) < 0.5:
             break
-        centres = np.clip(centres + 0.4 * push.sum(axis=1), halves + 4, size - halves - 4)
+        moves = np.zeros_like(centres)
+        np.add.at(moves, np.concatenate([first, second]), np.concatenate([push, -push]))
+        centres = np.clip(centres + 0.4 * moves, halves + 4, size - halves - 4)
     return centres

@@ -36,6 +36,7 @@ def render_report(analysis: Analysis) -> str:
         maps=[(space, draw_maps(space, volumes)) for space in analysis.fleet.spaces],
         bands=BANDS,
         band=lambda rate: "unknown" if rate is None else bisect_right(BANDS, rate),
+        zip=zip,
         chart=chart,
         period_name=period_name,
         draw_traffic=partial(draw_traffic, most=NODES),

@@ -10,7 +10,7 @@ async function unpack(page) {
 async function follow() {
   const id = location.hash.slice(1);
   const page = document.getElementById(id.split("-")[0]);
-  for (const other of document.querySelectorAll(".page.shown")) other.classList.remove("shown");
+  for (const other of document.querySelectorAll(".shown")) other.classList.remove("shown");
   if (!page) return;
   page.classList.add("shown");
   if (page.dataset.packed) await unpack(page);
