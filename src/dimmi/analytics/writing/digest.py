@@ -11,7 +11,10 @@ def render_digest(analysis: Analysis) -> str:
     times = advice.summary.period
     period = " to ".join(dict.fromkeys(str(time.date()) for time in times)) if times else "dates unknown"
     simulated = f" ({usage.simulated:,} simulated)" if usage.simulated else ""
-    vectors = [f"by {space.basis} for {len(space.bots)} bots" for space in analysis.fleet.spaces]
+    vectors = [
+        f"by {space.basis} for {counted(len(space.placed or space.bots), 'bot')}"
+        for space in analysis.fleet.spaces
+    ]
     scoring = (
         f"trained on {detector.labelled:,} labels, out-of-fold AUC {detector.auc:.3f}"
         if detector.trained
