@@ -62,7 +62,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """Opens a file in a real Chromium at a phone's width. It must fit, and must fetch nothing and run only its own script."""
+    """Opens a file in a real Chromium at a phone's width. It must fit, fetch nothing, and run only its own script."""
     from playwright.sync_api import sync_playwright
 
     def open_file(path):

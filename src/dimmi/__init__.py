@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from dimmi.runtime.runtime import Runtime as Runtime
     from dimmi.server.link.gateway import gateway as gateway
     from dimmi.server.serving import serve as serve
-    from dimmi.store.erasing import forget as forget
     from dimmi.simulation.simulating import simulate as simulate
+    from dimmi.store.erasing import forget as forget
     from dimmi.store.log import export as export
     from dimmi.templates import init as init
     from dimmi.training import load as load
