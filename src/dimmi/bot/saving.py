@@ -22,9 +22,7 @@ WIDTH = 110
 
 _UNPRINTABLE = r"\x00-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"
 _ESCAPED = re.compile(f"[{_UNPRINTABLE}]")
-_NEEDS_QUOTES = re.compile(
-    rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]$|:\s|\s#|[{_UNPRINTABLE}]"""
-)
+_NEEDS_QUOTES = re.compile(rf"""^[-?:,\[\]{{}}#&*!|>'"%@`\s]|^\.\.\.|[:\s]$|:\s|\s#|[{_UNPRINTABLE}]""")
 _NEEDS_QUOTES_IN_FLOW = re.compile(r"[,\[\]{}?:]")
 _NOT_IN_BLOCK = re.compile(rf"^\s|[ \n]\n\Z| \Z|(?![\n\xa0])[{_UNPRINTABLE}]")
 _MAX_SIMPLE_KEY = 250
