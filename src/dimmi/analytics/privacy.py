@@ -8,13 +8,14 @@ import polars as pl
 from dimmi.analytics.shards import opens
 
 # The look-behind keeps a long word from being scanned again from each of its letters.
-EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+"
+EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+(?:[@\uff20]|%40)[\w-]+(?:\.[\w-]+)+"
 DATE = r"(?:19|20)\d\d-[01]\d-[0-3]\d|[0-3]?\d[./-][0-3]?\d[./-](?:19|20)\d\d|(?:19|20)\d\d-(?:19|20)\d\d"
 NUMBER = r"(?:\(?\+|\()?\d(?:(?:[^\S\n]|[()./\u2010-\u2015-]){0,3}\d){6,}"
 PRIVATE = re.compile(rf"(?P<email>{EMAIL})|(?P<date>\b(?:{DATE})(?![ ./-]?\d{{3}}|\d))|{NUMBER}")
-# Bare digits in an id are far more often a counter or a time than a phone.
-PRIVATE_ID = re.compile(rf"(?P<email>{EMAIL})|\+\d[\d -]{{6,}}")
-SUSPECT = r"@|(?:\d\D{0,3}){6}\d|\+\d"
+# WhatsApp and SMS name a conversation by its phone number. Unix times, dates and short counters are not such.
+BARE_PHONE = r"(?:^|(?<=:))(?!1\d{9}(?:\d{3})?$|20[23]\d[01]\d[0-3])\d{10,15}$"
+PRIVATE_ID = re.compile(rf"(?P<email>{EMAIL})|\+\d[\d -]{{6,}}|{BARE_PHONE}")
+SUSPECT = r"[@\uff20]|%40|(?:\d\D{0,3}){6}\d|\+\d"
 """A quick first look: a text without this has nothing to mask."""
 CARD_DIGITS = 13
 
@@ -30,7 +31,7 @@ def _placeholder(match: re.Match[str]) -> str:
     if match.lastgroup == "email":
         return "<EMAIL>"
     card = sum(map(str.isdigit, match[0])) >= CARD_DIGITS and not match[0].startswith(("+", "(", "00"))
-    return "<CARD>" if card else "<PHONE>"
+    return "<CARD>" if card and match.re is PRIVATE else "<PHONE>"
 
 
 def mask_column(texts: pl.Series) -> pl.Series:
@@ -41,7 +42,7 @@ def mask_column(texts: pl.Series) -> pl.Series:
 def public_ids(turns: pl.DataFrame) -> pl.Series:
     """The id of each conversation, unless it is an address: then a stand-in that is the same from run to run."""
     firsts = turns.filter(opens()).select("conversation", "text", "time")
-    suspect = firsts["conversation"].str.contains(r"@|\+\d")
+    suspect = firsts["conversation"].str.contains(r"[@\uff20]|%40|\+\d|\d{10}$")
     stand_ins = pl.Series([_stand_in(*row) for row in firsts.filter(suspect).rows()], dtype=pl.String)
     return firsts["conversation"].clone().scatter(suspect.arg_true(), stand_ins)
 
