@@ -14,6 +14,7 @@ def contents(folder):
     ("text", "shown"),
     [
         ("write to anna.rossi+x@example.co.uk.", "write to <EMAIL>."),
+        ("/join?to=anna%40example.com&x=1", "/join?to=<EMAIL>&x=1"),
         ("tel.+39 333 123 4567, or (415) 555-0132", "tel.<PHONE>, or <PHONE>"),
         ("011/1234567 o 06.12.34.56.78", "<PHONE> o <PHONE>"),
         ("4111 1111 1111 1111 or 4111-1111-1111-1111", "<CARD> or <CARD>"),
@@ -41,6 +42,15 @@ def test_no_file_holds_contact_details_unless_asked_to(tmp_path, write_log):
     assert result.advice.conversations["public"].n_unique() == 4
     page = analyze(log, tmp_path / "out", encoder="none", masked=False).report.read_text(encoding="utf-8")
     assert all(secret in page for secret in (*secrets, "not masked"))
+
+
+def test_ids_that_are_phone_numbers_are_masked_and_times_are_not(tmp_path, write_log, chat, read_table):
+    phones = ("393331112233", "4155550132", "whatsapp:14155550132")
+    others = ("1041", "1767225600", "1767225600123", "202601310001", "c-393331112233")
+    analyze(write_log([chat(name, name) for name in phones + others]), tmp_path / "out", encoder="none")
+    ids = [row["conversation"] for row in read_table(tmp_path / "out" / "conversations.csv")]
+    assert len(set(ids)) == 8
+    assert {name for name in ids if "<PHONE>-" not in name} == set(others)
 
 
 def test_cells_are_never_formulas(tmp_path, write_log, chat, read_table):
@@ -73,9 +83,34 @@ def test_a_rate_that_cannot_be_measured_is_unknown(tmp_path, write_log, chat, re
     assert ">unknown<" in result.report.read_text(encoding="utf-8")
 
 
-def test_nodes_without_a_graph_cannot_be_judged(tmp_path, write_log):
+def test_wording_gives_no_rates_without_replies_or_in_another_language(tmp_path, write_log, chat, read_table):
+    talks = {
+        "de": ("Wo bleibt mein Paket aus Hamburg?", "Das habe ich leider nicht verstanden."),
+        "it": ("Quando arriva il pacco da Torino?", "Non ho capito."),
+        "mute": ("When will my parcel from Leeds arrive?",),
+    }
+    log = write_log([chat(str(n), *talk, bot=bot) for bot, talk in talks.items() for n in range(2)])
+    result = analyze(log, tmp_path / "out", encoder="none")
+    bots, topics = (read_table(tmp_path / "out" / name) for name in ("bots.csv", "topics.csv"))
+    for rows, refused in ((bots, "refusal_rate"), (topics, "refused_rate")):
+        assert [row[refused] for row in rows] == ["", "1.0000", ""]
+    assert [row["abandonment_rate"] for row in bots] == ["", "1.0000", ""]
+    assert [row["abandoned_rate"] for row in topics] == ["", "1.0000", ""]
+    assert (bots[0]["lost_rate"], topics[0]["escalated_rate"]) == ("", "")
+    assert result.report.read_text(encoding="utf-8").count("neither English nor Italian") == 1
+
+
+def test_blanks_in_a_column_that_marks_only_fallbacks_are_answers(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("conversation,text,reply,fallback\n1,a,b,true\n2,c,d,\n3,e,f,\n4,g,h,\n")
+    assert analyze(log, tmp_path / "out", encoder="none").advice.summary.usage.fallback_rate == 0.25
+
+
+def test_nodes_without_a_graph_cannot_be_judged(tmp_path, write_log, read_table):
     usage = analyze(write_log([{"conversation": "a", "nodes": ["x"]}]), tmp_path / "out").advice.summary.usage
     assert (usage.flagged_rate, usage.lost_rate, usage.fallback_rate) == (None, None, None)
+    [node] = read_table(tmp_path / "out" / "nodes.csv")
+    assert list(node.values())[3:] == ["1", "", "", "", "", ""]
 
 
 def test_a_failed_write_leaves_the_folder_as_it_was(tmp_path, write_log, chat, monkeypatch):

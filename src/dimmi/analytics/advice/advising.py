@@ -108,9 +108,8 @@ def _advise_bot(bot: str, own: Tally, graphs: Graphs, reader: Reader, budget: in
     proposed, strays = (
         propose(bot, own.missed, own.known, reader, budget) if len(own.missed) else ([], Strays())
     )
-    replies = summary.usage.refusal_rate is not None
     topics, improved = (
-        find_topics(bot, own.requests, reader, budget, replies) if len(own.requests) else ([], [])
+        find_topics(bot, own.requests, reader, budget, summary) if len(own.requests) else ([], [])
     )
     return BotAdvice(
         name=bot,

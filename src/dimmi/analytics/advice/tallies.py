@@ -6,6 +6,7 @@ import polars as pl
 
 from dimmi.analytics.advice.marks import before, mark
 from dimmi.analytics.advice.naming import topical
+from dimmi.analytics.meanings import ENGLISH_WORDS
 from dimmi.analytics.privacy import mask_column, public_ids
 from dimmi.analytics.shards import LOT, detached
 from dimmi.logs import cues
@@ -20,6 +21,13 @@ ASSENT = cues.Cue(
     r"(?:sounds?|seems?|looks?) (?:\w+ )?(?:good|great|fine|nice)|(?:that|it) (?:\w+ )?works?\W*$|works? for me",
     r"(?:be|is) (?:all|everything)\W*$|appreciate|helpful|excellent|va bene|daccordo",
 )
+FAMILIAR = cues.Cue(
+    ENGLISH_WORDS.pattern,
+    "il|di|che|non|per|sono|ho|hai|della|mio|mia|tuo|tua|come|cosa|puoi|vorrei|ciao|grazie",
+)
+"""Common words of the two languages whose phrases are known."""
+WORDY = 40
+"""The letters from which a turn is likely to have such a word."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,11 +82,15 @@ def _counts(turns: pl.DataFrame) -> pl.DataFrame:
         return value.sum().cast(pl.Int32)
 
     spoke, outcome = pl.col("text") != "", pl.col("outcome")
+    wordy = pl.col("plain").str.len_bytes() + pl.col("ending").str.len_bytes() >= WORDY
     counts = turns.with_columns(
-        words=pl.col("text").str.count_matches(r"\S+"), opening=pl.when(spoke).then("text")
+        words=pl.col("text").str.count_matches(r"\S+"),
+        opening=pl.when(spoke).then("text"),
+        familiar=pl.when(wordy).then(FAMILIAR.found(pl.col("plain")) | FAMILIAR.found(pl.col("ending"))),
     ).group_by("row", maintain_order=True)
     return counts.agg(
-        pl.col("lot", "domain", "lost").first(),
+        pl.col("lot", "domain", "lost", "graphed").first(),
+        pl.col("familiar").mean().cast(pl.Float32),
         pl.col("escalated").any(),
         pl.when(pl.col("whole").first()).then(pl.col("abandoned").any()).alias("abandoned"),
         pl.col("time").min(),

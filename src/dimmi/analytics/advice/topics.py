@@ -9,6 +9,7 @@ from dimmi.analytics.advice.fixes import Evidence, Fix, Kind, sampled, weigh
 from dimmi.analytics.advice.grouping import Reader
 from dimmi.analytics.advice.naming import name_groups
 from dimmi.analytics.advice.proposals import MAX_GROUPS, WORDINGS, Wordings, new_intent
+from dimmi.analytics.advice.usage import Summary
 
 SIGNS = ("rephrased", "refused", "escalated", "abandoned")
 FEW_REQUESTS = 100
@@ -25,10 +26,9 @@ class Topic:
     rephrased: float
     """The user asked again, corrected the bot or lost patience."""
     refused: float | None
-    """None if the log has no replies."""
-    escalated: float
+    """This and the next two are None where the log cannot tell."""
+    escalated: float | None
     abandoned: float | None
-    """None if the log has only parts of conversations."""
     trouble: Evidence | None
     """The conversations with any of these, if there are some."""
 
@@ -38,7 +38,7 @@ class Topic:
 
 
 def find_topics(
-    bot: str, requests: pl.DataFrame, reader: Reader, budget: int, replies: bool
+    bot: str, requests: pl.DataFrame, reader: Reader, budget: int, summary: Summary
 ) -> tuple[list[Topic], list[Fix]]:
     """Worst first: by the conversations lost, then by those with any trouble, then by requests."""
     requests, scale = sampled(requests)
@@ -61,9 +61,9 @@ def find_topics(
             said[name],
             round(count * scale),
             again,
-            refused if replies else None,
-            person,
-            left,
+            None if summary.usage.refusal_rate is None else refused,
+            person if summary.readable or summary.usage.containment_rate is not None else None,
+            None if summary.usage.abandonment_rate is None else left,
             troubles.get(name),
         )
         for name, size, count, again, refused, person, left in rates.sort(

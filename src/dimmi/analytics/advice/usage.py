@@ -22,6 +22,8 @@ UNITS: dict[Unit, tuple[str, float]] = {
 CHART_PERIODS, TABLE_PERIODS = 60, 6
 WORST = 5
 FEWEST_ESCALATIONS = 10
+READABLE = pl.col("familiar").mean().fill_null(1) >= 0.25
+"""Whether a bot's conversations are in English or Italian, so that their wording can tell how they went."""
 START = (pl.col("time") * 1000).cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
 
 
@@ -74,6 +76,8 @@ class Summary:
     worst: tuple[Spot, ...]
     marks_handoffs: bool
     """If not, containment goes by wording alone."""
+    readable: bool
+    """If not, the phrases that tell of trouble are not known in its language."""
 
 
 def with_unknowns(conversations: pl.DataFrame) -> pl.DataFrame:
@@ -84,12 +88,20 @@ def with_unknowns(conversations: pl.DataFrame) -> pl.DataFrame:
 
     # Where hardly anyone's words reach for a person, the log may just not show who got one.
     escalates = (pl.col("escalated").sum() >= FEWEST_ESCALATIONS) | (pl.col("escalated").mean() >= 0.01)
+    readable = READABLE.over("bot")
+    failures = anywhere("judged") | (readable & anywhere("sent"))
+    # A log that marks only its failures leaves blank the turns that were answered.
+    answers = (pl.col("judged") > pl.col("fallbacks") + pl.col("errors")).any().over("bot")
     return conversations.with_columns(
+        pl.when(anywhere("judged") & ~answers)
+        .then(pl.max_horizontal("judged", "received"))
+        .otherwise("judged"),
         pl.when(anywhere("thumbs_up", "thumbs_down")).then(pl.col("thumbs_up", "thumbs_down")),
-        pl.when(anywhere("sentences")).then(pl.col("thanks")),
+        pl.when(readable & anywhere("sentences")).then(pl.col("thanks")),
         pl.when(anywhere("sent")).then(pl.col("sent")),
-        pl.when(anywhere("sent", "judged")).then(pl.col("refusals")),
-        pl.when(anywhere("sentences", "sent", "judged", "lost")).then(pl.col("lost", "abandoned")),
+        pl.when(failures).then(pl.col("refusals")),
+        pl.when(failures | (anywhere("graphed") & anywhere("lost"))).then(pl.col("abandoned")),
+        pl.when(failures | anywhere("lost") | (readable & anywhere("sentences"))).then(pl.col("lost")),
         pl.when(anywhere("sentences", "sent", "judged", "flagged")).then(pl.col("flagged", "score")),
         # Outcomes that were read off a graph cannot be errors. Those of a log that names versions can.
         pl.when(anywhere("errors", "marks_errors")).then(pl.col("errors")),
@@ -157,6 +169,7 @@ def summarise(conversations: pl.DataFrame) -> Summary:
             )
         ),
         marks_handoffs=conversations["marks_handoffs"].any(),
+        readable=conversations.select(READABLE).item(),
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from dimmi.analytics.advice import BotAdvice
 from dimmi.analytics.advice.fixes import Fix
 from dimmi.analytics.advice.nodes import Traffic
 from dimmi.analytics.advice.usage import START, Usage, measures
@@ -79,9 +80,22 @@ def usage(analysis: Analysis) -> Pieces:
 
 
 def nodes(analysis: Analysis) -> Pieces:
+    def row(bot: BotAdvice, node: Traffic) -> Iterable[object]:
+        usage = bot.summary.usage
+        rates = {
+            "failed": usage.lost_rate,
+            "fallbacks": usage.refusal_rate,
+            "errors": usage.error_rate,
+            "protests": usage.lost_rate,
+            "abandoned": usage.abandonment_rate,
+        }
+        return bot.name, *(
+            asdict(node) | {name: None for name, rate in rates.items() if rate is None}
+        ).values()
+
     return _table(
         ("bot", *(field.name for field in fields(Traffic))),
-        ((bot.name, *asdict(node).values()) for bot in analysis.advice.bots for node in bot.traffic.values()),
+        (row(bot, node) for bot in analysis.advice.bots for node in bot.traffic.values()),
     )
 
 
