@@ -187,6 +187,14 @@ def test_a_caller_who_hangs_up_leaves_no_trace(client):
     assert client.get("/health").is_success
 
 
+def test_headers_without_end_are_refused(client):
+    with socket.create_connection((client.base_url.host, client.base_url.port), 30) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nCookie: ".ljust(64_001, b"a"))
+        assert b"at most 64,000 bytes" in connection.makefile("rb").read()
+    for _ in range(3):  # The count starts again with each request of a connection.
+        assert client.get("/health", headers={"Cookie": "a" * 60_000}).is_success
+
+
 def test_a_server_without_a_token_serves_local_callers_and_leaves_a_whole_log(
     serving, bots, database, tmp_path
 ):

@@ -78,7 +78,8 @@ def address_of(request: HTTPConnection) -> str:
     peer = request.client.host if request.client else ""
     with suppress(ValueError):
         if ip_address(peer).is_private:
-            return ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip() or peer
+            last = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2]
+            return last.strip()[:64] or peer  # The rate limits keep it in memory.
     return peer
 
 

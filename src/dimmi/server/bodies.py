@@ -12,13 +12,18 @@ BODY_SECONDS = 30
 Model = TypeVar("Model", bound=BaseModel)
 
 
+async def body_of(request: Request) -> bytes:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return await request.body()
+    except TimeoutError:
+        raise HTTPException(408, f"The request's body took more than {BODY_SECONDS} seconds.") from None
+
+
 async def read(request: Request, model: type[Model], empty: bytes = b"") -> Model:
     """`empty` stands for a body that is left out."""
     try:
-        async with asyncio.timeout(BODY_SECONDS):
-            return model.model_validate_json(await request.body() or empty)
-    except TimeoutError:
-        raise HTTPException(408, f"The request's body took more than {BODY_SECONDS} seconds.") from None
+        return model.model_validate_json(await body_of(request) or empty)
     except ValidationError as error:
         raise HTTPException(422, explained(error.errors())) from None
 

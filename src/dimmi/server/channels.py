@@ -12,6 +12,7 @@ from dimmi.channels.message import Answerer
 from dimmi.channels.platform import ForgedError, Platform, Webhook
 from dimmi.channels.pump import read
 from dimmi.server import metrics, widget
+from dimmi.server.bodies import body_of
 from dimmi.server.host import Host
 from dimmi.store import letters
 
@@ -34,7 +35,7 @@ def mount(app: FastAPI, host: Host, accounts: Accounts, answer: Answerer) -> Hub
         platform = accounts.get(bot, {}).get(channel)
         if not isinstance(platform, Platform):
             raise HTTPException(404, "No bot is on this channel.")
-        came = Webhook(request.headers, request.query_params, await request.body())
+        came = Webhook(request.headers, request.query_params, await body_of(request))
         try:
             await platform.verify(came, hub.calls)
         except ForgedError:

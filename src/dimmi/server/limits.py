@@ -8,6 +8,7 @@ from fastapi import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 256_000
+MAX_HEAD = 64_000
 MAX_BUCKETS = 100_000
 
 

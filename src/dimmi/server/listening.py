@@ -12,9 +12,10 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from dimmi.errors import DimmiError
-from dimmi.server.limits import MAX_BODY
+from dimmi.server.limits import MAX_BODY, MAX_HEAD
 from dimmi.store.database import reason
 
 BACKLOG = 2048
@@ -77,6 +78,7 @@ def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Call
         log_config=None,
         access_log=False,  # A query string may hold a token.
         server_header=False,
+        http=_Http,
         ws="websockets-sansio",
         ws_max_size=MAX_BODY,
         backlog=BACKLOG,
@@ -86,6 +88,26 @@ def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Call
     listener.listen(BACKLOG)
     ready()
     _Server(config).run([listener])
+
+
+class _Http(HttpToolsProtocol):
+    """Its parser would keep headers and trailers of any size, before any route can ask for a token."""
+
+    _kept = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._kept += len(data)
+        super().data_received(data)
+        if self._kept > MAX_HEAD and not self.transport.is_closing():
+            self.send_400_response(f"A request's address and headers may have at most {MAX_HEAD:,} bytes.")
+
+    def on_headers_complete(self) -> None:
+        self._kept = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._kept = 0
+        super().on_body(body)
 
 
 class _Server(uvicorn.Server):

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from dimmi.bot.fields import time_zone_name
 from dimmi.dialogue.state import Message
 from dimmi.server.api import json
-from dimmi.server.bodies import read
+from dimmi.server.bodies import body_of, read
 from dimmi.server.old_clients.refusing import checked, refusing_with
 from dimmi.server.old_clients.watson_context import Sent, context_of, resumed
 from dimmi.server.old_clients.watson_replies import response_of
@@ -59,7 +59,7 @@ def install(app: FastAPI, service: Service) -> None:
     @router.post("/identity/token")
     async def access_token(request: Request) -> Response:
         """An IAM authenticator wants a JWT for its key. This one only wraps the key, which each call checks."""
-        if not (keys := parse_qs((await request.body()).decode(errors="replace")).get("apikey")):
+        if not (keys := parse_qs((await body_of(request)).decode(errors="replace")).get("apikey")):
             raise HTTPException(400, "Send the server's token as `apikey`.")
         now = int(time.time())
         parts = (to_json({"iat": now, "exp": now + _HOUR}), keys[0].encode())
