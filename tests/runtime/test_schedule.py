@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 import dimmi
-from dimmi.store import schedule
+from dimmi.store import chats, letters, schedule
 from dimmi.store.erasing import expire
 from dimmi.store.tables import metadata
 
@@ -91,6 +91,16 @@ def test_a_turn_and_what_its_outlet_writes_are_one_transaction(runtime):
     assert (due(runtime, 20), seen) == (["Once."], [(2, True)])
 
 
+def test_a_reminder_for_a_chat_waits_for_a_process_that_has_the_channels(runtime):
+    plan(runtime, {"replies": "To the chat."})
+    plan(runtime, {"replies": "To the caller."}, conversation="other")
+    with runtime.store.engine.begin() as connection:
+        chats.keep(connection, chats.Chat("bot", "c", "ada", "python", {}, False, NOON))
+    assert due(runtime, 1) == ["To the caller."]
+    runtime.outlets["python"] = lambda *_: None
+    assert due(runtime, 1) == ["To the chat."]
+
+
 def test_a_forgotten_user_is_gone_from_every_table(runtime, database):
     for user in ("ada", "bea"):
         plan(runtime, {"replies": f"For {user}."}, conversation=user.upper(), user=user)
@@ -107,7 +117,9 @@ def test_a_forgotten_user_is_gone_from_every_table(runtime, database):
 def test_retention_deletes_what_is_old_but_keeps_what_a_reminder_needs(runtime):
     plan(runtime, conversation="over")
     plan(runtime, {"seconds": 1e6, "intent": "status"}, conversation="waiting")
+    with runtime.store.engine.begin() as connection:
+        letters.add(connection, letters.Lane("bot", "waiting", "outbox"), "web", "a", "My words", done=True)
     assert sum(expire(runtime.store.engine, 1e9)) == 0
-    assert sum(expire(runtime.store.engine, 1e10)) == 5
-    assert rows(runtime) == {("conversations", "waiting"), ("scheduled", "waiting")}
+    assert sum(expire(runtime.store.engine, 1e10)) == 6
+    assert rows(runtime) == {(table, "waiting") for table in ("conversations", "scheduled", "lanes")}
     assert due(runtime, 1e6) == ["Parcel 7 has left."]

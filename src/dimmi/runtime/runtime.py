@@ -132,9 +132,13 @@ class Runtime:
     def send_due(self, at: float | None = None) -> list[Turn]:
         """Give each scheduled message whose time has come its turn. A server does this by itself."""
         sent: list[Turn] = []
-        while claimed := schedule.claim(self.store.engine, self.folders, time.time() if at is None else at):
+        while claimed := self.claim_due(at):
             sent += filter(None, (self.send_scheduled(due, at) for due in claimed))
         return sent
+
+    def claim_due(self, at: float | None = None) -> list[schedule.Due]:
+        now = time.time() if at is None else at
+        return schedule.claim(self.store.engine, self.folders, now, has_outbox=bool(self.outlets))
 
     def send_scheduled(self, due: schedule.Due, at: float | None = None) -> Turn | None:
         """None if the message is no longer wanted."""

@@ -116,9 +116,7 @@ class Service(Host):
 
         while not self.stopping.is_set():
             room = len(self.tasks) < MAX_TURNS / 2
-            claimed = (
-                await self.run(schedule.claim, self.engine, self.runtime.folders, time.time()) if room else []
-            )
+            claimed = await self.run(self.runtime.claim_due) if room else []
             if tasks := [self.spawn(send(due)) for due in claimed]:
                 await asyncio.wait(tasks, timeout=POLL_SECONDS)
             else:

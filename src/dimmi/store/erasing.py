@@ -11,7 +11,7 @@ from dimmi.errors import DimmiError
 from dimmi.store import links
 from dimmi.store.database import connect, reason
 from dimmi.store.pseudonyms import Pseudonyms
-from dimmi.store.tables import actions, conversations, metadata, scheduled, turns
+from dimmi.store.tables import actions, conversations, letters, metadata, scheduled, turns
 from dimmi.store.writing import transact
 
 BATCH = 500
@@ -83,7 +83,8 @@ def expire(engine: sa.Engine, before: float) -> Iterator[int]:
     """Delete rows whose `time` is earlier, and give the count of each batch."""
     for table in _having("time"):
         old = table.c.time < before
-        if "conversation" in table.c and table not in (turns, actions):  # A reminder needs state and address.
+        # A reminder needs its conversation's state and address, but nothing that was said.
+        if "conversation" in table.c and table not in (turns, actions, letters):
             old &= ~sa.exists().where(
                 scheduled.c.bot == table.c.bot, scheduled.c.conversation == table.c.conversation
             )

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from dimmi.store.tables import scheduled
+from dimmi.store.tables import chats, scheduled
 from dimmi.store.writing import transact
 from dimmi.turn import Turn
 
@@ -45,8 +45,11 @@ def plan(connection: sa.Connection, turn: Turn, messages: Iterable[tuple[str | N
             connection.execute(scheduled.insert(), here | row | {"claimed_until": 0})
 
 
-def claim(engine: sa.Engine, bots: Collection[str], now: float) -> list[Due]:
-    """These bots' messages that are due, the earliest first. None overtakes an earlier one of its conversation."""
+def claim(engine: sa.Engine, bots: Collection[str], now: float, has_outbox: bool = False) -> list[Due]:
+    """These bots' messages that are due, the earliest first. None overtakes an earlier one of its conversation.
+
+    Those for a channel's chat are left to a process with an outbox. Any other would log them and send nothing.
+    """
     earlier = scheduled.alias()
     overtakes = sa.exists().where(
         earlier.c.bot == scheduled.c.bot,
@@ -57,6 +60,9 @@ def claim(engine: sa.Engine, bots: Collection[str], now: float) -> list[Due]:
     ready = sa.select(scheduled.c.id).where(
         scheduled.c.due <= now, free, scheduled.c.bot.in_(bots), ~overtakes
     )
+    if not has_outbox:
+        same = (chats.c[name] == scheduled.c[name] for name in ("bot", "conversation", "channel"))
+        ready = ready.where(~sa.exists().where(*same))
     with engine.connect() as connection:
         ids = connection.scalars(ready.order_by(scheduled.c.due).limit(MAX_CLAIMED)).all()
     if not ids:
