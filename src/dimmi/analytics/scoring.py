@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,6 +18,7 @@ from dimmi.analytics.judges import kappa, majority, read_verdicts
 from dimmi.analytics.meanings import choose_encoder
 from dimmi.analytics.shards import KEY, LOT, Shards, detached, opens
 from dimmi.analytics.verdicts import match_verdicts
+from dimmi.logs.conversation import SIMULATED
 from dimmi.nlu.encoder import NONE
 
 logger = logging.getLogger(__name__)
@@ -68,13 +69,17 @@ def fit_detector(shards: Shards, labels: Path | None = None, encoder: str | None
     sample = shards.sample(max(PROFILED // len(shards.bots), 20))
     encoder = encoder or choose_encoder(sample)
     given = majority(verdicts)
-    censuses = list(shards.map(_census, given, columns=[*KEY, "egregious"]))
-    labelled = pl.concat(keys for keys, _ in censuses)
+    censuses = list(shards.map(_census, given, columns=[*KEY, "egregious", "channel"]))
+    labelled = pl.concat(census.labelled for census in censuses)
+    if any(census.real for census in censuses):
+        # The simulator's labels follow from rules, and would pass for judgements on the real conversations.
+        labelled = labelled.filter(~pl.col("simulated"))
+    labelled = labelled.drop("simulated")
     detector = Detector(
         encoder,
         profile_bots(sample, encoder),
         given,
-        close_share=0 if encoder == NONE else CLOSE_TURNS / sum(turns for _, turns in censuses),
+        close_share=0 if encoder == NONE else CLOSE_TURNS / sum(census.turns for census in censuses),
         labelled=len(labelled),
         egregious=int(labelled["egregious"].sum()),
         judges=verdicts["judge"].n_unique(),
@@ -184,9 +189,17 @@ def _with_labels(turns: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     return joined.select(*KEY, egregious=pl.when("judged").then("verdict").otherwise("egregious"))
 
 
-def _census(turns: pl.DataFrame, given: pl.DataFrame) -> tuple[pl.DataFrame, int]:
-    """The labelled conversations, and the number of turns."""
-    return detached(_with_labels(turns, given).drop_nulls("egregious")), len(turns)
+class Census(NamedTuple):
+    labelled: pl.DataFrame
+    turns: int
+    real: bool
+    """Some conversation was not simulated."""
+
+
+def _census(turns: pl.DataFrame, given: pl.DataFrame) -> Census:
+    simulated = turns.filter(opens())["channel"].eq_missing(SIMULATED)
+    labelled = _with_labels(turns, given).with_columns(simulated=simulated).drop_nulls("egregious")
+    return Census(detached(labelled), len(turns), not simulated.all())
 
 
 def _chosen(turns: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:

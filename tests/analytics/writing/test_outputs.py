@@ -100,6 +100,18 @@ def test_wording_gives_no_rates_without_replies_or_in_another_language(tmp_path,
     assert result.report.read_text(encoding="utf-8").count("neither English nor Italian") == 1
 
 
+def test_one_bots_hand_offs_do_not_vouch_for_anothers_containment(tmp_path, write_log, chat):
+    log = write_log([chat("1", "I want a human", "No.", bot="a"), chat("2", "hi", "Hello", bot="b")])
+    bots = analyze(log, tmp_path / "out", encoder="none").advice.bots
+    assert [bot.summary.usage.containment_rate for bot in bots] == [0, None]
+
+
+def test_simulated_labels_do_not_train_the_detector_of_real_conversations(tmp_path, write_log, chat):
+    made = [chat(str(n), "hi", "Hello", egregious=n < 5, channel="simulated") for n in range(10)]
+    for lines, trained in ((made, True), ([*made, chat("real", "hi", "Hello")], False)):
+        assert analyze(write_log(lines), tmp_path / "out", encoder="none").detector.trained is trained
+
+
 def test_blanks_in_a_column_that_marks_only_fallbacks_are_answers(tmp_path):
     log = tmp_path / "log.csv"
     log.write_text("conversation,text,reply,fallback\n1,a,b,true\n2,c,d,\n3,e,f,\n4,g,h,\n")

@@ -105,7 +105,9 @@ def with_unknowns(conversations: pl.DataFrame) -> pl.DataFrame:
         pl.when(anywhere("sentences", "sent", "judged", "flagged")).then(pl.col("flagged", "score")),
         # Outcomes that were read off a graph cannot be errors. Those of a log that names versions can.
         pl.when(anywhere("errors", "marks_errors")).then(pl.col("errors")),
-        pl.when(anywhere("marks_handoffs") | (escalates & anywhere("sentences"))).then(pl.col("escalated")),
+        pl.when(anywhere("marks_handoffs") | (escalates.over("bot") & anywhere("sentences"))).then(
+            pl.col("escalated")
+        ),
     )
 
 
