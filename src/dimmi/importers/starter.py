@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dimmi.bot.saving import COMMENT
+from dimmi.dialogue.wording import built_in
 from dimmi.importers.draft import Draft
 
 _UNDERSTOOD = "Understood {{ intent }}{% for name in slots %}, {{ name }} = {{ slots[name] }}{% endfor %}."
@@ -15,8 +16,15 @@ def add_dialog(draft: Draft, flows: Mapping[str, dict[str, Any]] | None = None) 
     intents = sorted(draft.tree.get("intents", ()), key=lambda name: "/" not in name)
     nodes = [{"intent": name} | (flows or {}).get(name, {"say": {"use": "understood"}}) for name in intents]
     draft.tree["responses"] = {"understood": _UNDERSTOOD}
-    draft.tree["dialog"] = [*nodes, {"fallback": True, "say": "I did not understand that."}]
+    draft.tree["dialog"] = [*nodes, {"fallback": True, "say": apology(draft)}]
     draft.tree[COMMENT] = ["The export had no replies. Each node says what was understood: write its `say`."]
+
+
+def apology(draft: Draft) -> str | None:
+    """What the engine says, in the bot's first language, of a message that it does not understand."""
+    languages = draft.tree.get("language", "en")
+    wording = built_in(languages if isinstance(languages, str) else languages[0])
+    return next(saying.text for saying in wording.not_understood or ())
 
 
 def one_of(variants: Sequence[Any]) -> Any:

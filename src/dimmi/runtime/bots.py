@@ -60,7 +60,7 @@ class Bots:
         self, sources: Iterable[str | Path], on_load: Callable[[Bot], None], preload: int | None
     ) -> None:
         """The first `preload` bots, or all, are loaded now. Of the others only the name is read."""
-        paths, self._on_load = list(map(Path, sources)), on_load
+        paths, self.on_load = list(map(Path, sources)), on_load
         self._entries: dict[str, _Entry] = {}
         first = [(_stamp(path), read_bot(path)) for path in paths[:preload]]
         names = [*(bot.name for _, bot in first), *map(name_of, paths[len(first) :])]
@@ -143,7 +143,7 @@ class Bots:
             Loaded(*each, _environment(each[0])) for each in zip(bots, models_of(bots), actions, strict=True)
         ]
         for bot in bots:
-            self._on_load(bot)
+            self.on_load(bot)
         return loaded
 
 

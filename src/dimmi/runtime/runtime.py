@@ -78,12 +78,14 @@ class Runtime:
         *,
         preload: int | None = None,
     ) -> None:
+        # The bots come first, so that a mistake in one leaves no new database behind.
+        first: list[Bot] = []
+        self.hosted = Bots([bots] if isinstance(bots, str | Path) else bots, first.append, preload)
         self.store = store = Store(database)
-        sources = [bots] if isinstance(bots, str | Path) else bots
+        self.hosted.on_load = lambda bot: store.keep_graph(bot.name, bot.version, bot.graph)
         try:
-            self.hosted = Bots(
-                sources, lambda bot: store.keep_graph(bot.name, bot.version, bot.graph), preload
-            )
+            for bot in first:
+                self.hosted.on_load(bot)
         except BaseException:
             self.close()
             raise

@@ -70,6 +70,7 @@ def _work(job: Job, parent: int, news: Connection | None) -> None:
         with suppress(KeyboardInterrupt):
             job(lambda: news.send(None) if news else None)
     except (DimmiError, OSError) as error:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # The parent sends one as soon as it has the news.
         news.send(str(error)) if news else log.error("%s", error)
         sys.exit(2)
 

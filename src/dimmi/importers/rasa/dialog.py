@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dimmi.bot.saving import Noted
-from dimmi.dialogue.wording import built_in
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa import forms
 from dimmi.importers.rasa.cases import Point
@@ -24,6 +23,7 @@ from dimmi.importers.rasa.forms import Node
 from dimmi.importers.rasa.learning import Branch
 from dimmi.importers.rasa.nlu import Vocabulary
 from dimmi.importers.rasa.policy import Policy
+from dimmi.importers.starter import apology
 
 _VALIDATE_MAPPINGS = "action_validate_slot_mappings"
 _BUILT_IN_INTENTS = {"restart": RESTART, "back": "action_back", "session_start": SESSION_START}
@@ -40,9 +40,8 @@ class Dialog:
         """`last_resort` is the action for a message that no rule or story knows."""
         anything_else = self.doing(Branch((last_resort,) if last_resort else ()))
         if not last_resort:
-            apology = [saying.text for saying in built_in(self.draft.tree["language"]).not_understood or ()]
             why = "The original had no `utter_default`, and said nothing here."
-            anything_else = {"say": Noted(apology[0], why)} | anything_else
+            anything_else = {"say": Noted(apology(self.draft), why)} | anything_else
         sections = {
             "Actions that see every message first.": list(self.preparations()),
             "Answers to a form's question. A message that fills no slot goes on to the nodes below.": [
