@@ -1,5 +1,6 @@
 """One turn, end to end: read the conversation, work the turn out, commit, reply."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -8,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from threading import Semaphore
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -69,6 +71,7 @@ class Runtime:
     """Bots and the database that keeps their conversations. A bot that needs training is trained as it loads.
 
     With `preload`, only that many bots are loaded now, and each other one at its first message.
+    `workers` is how many processes share this machine's cores.
     """
 
     def __init__(
@@ -77,7 +80,9 @@ class Runtime:
         database: str | Path = IN_MEMORY,
         *,
         preload: int | None = None,
+        workers: int = 1,
     ) -> None:
+        self._cores = Semaphore(max((os.cpu_count() or 1) // workers, 1))
         # The bots come first, so that a mistake in one leaves no new database behind.
         first: list[Bot] = []
         self.hosted = Bots([bots] if isinstance(bots, str | Path) else bots, first.append, preload)
@@ -189,7 +194,8 @@ class Runtime:
             if place.answered:
                 return Answer(place.answered, state, repeated=True)
             try:
-                attempt = Attempt(self.store, loaded, place, channel, user, time.time() if at is None else at)
+                moment = time.time() if at is None else at
+                attempt = Attempt(self.store, loaded, place, channel, user, moment, self._cores)
                 # In a context of its own, or an idle thread's would keep this version of the bot alive.
                 worked = copy_context().run(work, attempt, state)
                 turn = replace(worked.turn, latency_ms=round((time.perf_counter() - began) * 1000, 2))

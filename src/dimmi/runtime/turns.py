@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import partial
+from threading import Semaphore
 from zoneinfo import ZoneInfo
 
 from dimmi.dialogue.engine import advance
@@ -43,6 +44,8 @@ class Attempt:
     user: str | None
     """A pseudonym."""
     time: float
+    cores: Semaphore
+    """More messages in the encoder than there are cores would all be late, and hold up the thread that commits."""
 
     def now(self, state: State, zone: str | None = None) -> datetime:
         return datetime.fromtimestamp(
@@ -51,7 +54,8 @@ class Attempt:
 
     def answer(self, state: State, message: Message, now: datetime, opening: bool = False) -> Worked:
         parse = partial(self.loaded.model.parse, now=now, language=message.language)
-        heard = hear(self.loaded.bot, state, state.words(message), parse)
+        with self.cores:
+            heard = hear(self.loaded.bot, state, state.words(message), parse)
         return self._walk(state, message, heard, now, opening)
 
     def remind(self, state: State, later: Later, message: Message, now: datetime) -> Worked:

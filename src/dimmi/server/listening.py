@@ -85,6 +85,8 @@ def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Call
         timeout_keep_alive=75,  # Longer than a proxy's, which would otherwise send into a closing connection.
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
+    # Small and often: at the command line's threshold, each search for cycles would pause all turns for 30 ms.
+    gc.set_threshold(2000)
     listener.listen(BACKLOG)
     ready()
     _Server(config).run([listener])

@@ -40,7 +40,8 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
         raise DimmiError("Workers cannot share a database in memory. Give --db a file or a URL.")
 
     def make_service() -> Service:
-        return Service(Runtime(folders, settings.database, preload=PRELOADED), settings)
+        runtime = Runtime(folders, settings.database, preload=PRELOADED, workers=settings.workers)
+        return Service(runtime, settings)
 
     if settings.gateway is not None:
         from dimmi.server.link.core import run_core
