@@ -83,7 +83,9 @@ def build(reading: Reading) -> Draft:
         last_resort
     )
     tree["fill"] = Noted(fill, _ABOUT_FILL) if (fill := fill_rules(domain, words)) else None
-    tree["history"] = Noted(HISTORY, "How many past events `after(...)` and the actions can see.")
+    # Every turn stores them all. Stories alone need half: they look back over at most 24 intents and actions.
+    events = HISTORY if domain.actions or domain.forms else HISTORY // 2
+    tree["history"] = Noted(events, "How many past events `after(...)` and the actions can see.")
     tree["variables"] = _variables(domain)
     tree["idle"] = _idle(domain)
     for intent in domain.intents:
