@@ -13,9 +13,8 @@ from scores import score
 from thesis_crf import crf_accuracy
 from thesis_data import splits
 
-from dimmi.files import read_lines, replacing
+from dimmi.files import cache_folder, read_lines, replacing
 from dimmi.nlu.data import Dataset
-from dimmi.nlu.encoder import cache_folder
 from dimmi.nlu.thesis.batches import NOTHING
 from dimmi.nlu.thesis.settings import Settings
 from dimmi.nlu.words import split_words

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -19,7 +20,7 @@ DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     """Each run trains its own models. Encoders, which are slow to fetch, are shared with the user's cache."""
-    from dimmi.nlu.encoder import cache_folder
+    from dimmi.files import cache_folder
 
     encoders, cache = cache_folder() / "encoders", tmp_path_factory.mktemp("cache")
     encoders.mkdir(parents=True, exist_ok=True)
@@ -182,3 +183,17 @@ def serving(eventually):
             assert "background job failed" not in log()
 
     return serve
+
+
+@pytest.fixture
+def write_log(tmp_path):
+    """Writes JSON Lines. A line that is already a string goes in as it is."""
+
+    def write(lines, name="log.jsonl"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        text = "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write

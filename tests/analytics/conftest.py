@@ -1,5 +1,4 @@
 import csv
-import json
 
 import pytest
 
@@ -13,20 +12,6 @@ def chat():
         return {"conversation": conversation, "turns": turns, **fields}
 
     return make
-
-
-@pytest.fixture
-def write_log(tmp_path):
-    """Writes JSON Lines. A line that is already a string goes in as it is."""
-
-    def write(lines, name="log.jsonl"):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        text = "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines)
-        path.write_text(text, encoding="utf-8")
-        return path
-
-    return write
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,3 @@
-import json
 from types import SimpleNamespace
 
 import polars as pl
@@ -6,20 +5,6 @@ import pytest
 
 from dimmi.logs.layout import Layout
 from dimmi.logs.reading import open_logs
-
-
-@pytest.fixture
-def write(tmp_path):
-    """Writes a file of lines. A line that is not a string goes in as JSON."""
-
-    def write(lines, name="log.jsonl"):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        text = "".join(f"{line if isinstance(line, str) else json.dumps(line)}\n" for line in lines)
-        path.write_text(text, encoding="utf-8")
-        return path
-
-    return write
 
 
 @pytest.fixture(scope="session")

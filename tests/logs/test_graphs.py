@@ -32,15 +32,15 @@ def record(session, second, text, node, *generic):
 
 
 @pytest.mark.parametrize("given", ["export", "imported", "beside"])
-def test_watson_pages_are_one_bot_with_the_graph_of_its_skill(tmp_path, write, read, given):
+def test_watson_pages_are_one_bot_with_the_graph_of_its_skill(tmp_path, write_log, read, given):
     records = [
         record("s", 1, "open?", "node_1", {"text": "From noon."}),
         record("s", 5, "xqzv \ud83d", "node_2"),
         record("s", 9, "a person", "node_2", {"response_type": "connect_to_agent"}),
     ]
-    write([{"logs": records[:0:-1], "pagination": {}}], "logs/monday.json")
-    write([{"logs": records[1::-1], "pagination": {}}], "logs/tuesday.json")
-    bots = write([SKILL], "logs/skill.json" if given == "beside" else "skill.json")
+    write_log([{"logs": records[:0:-1], "pagination": {}}], "logs/monday.json")
+    write_log([{"logs": records[1::-1], "pagination": {}}], "logs/tuesday.json")
+    bots = write_log([SKILL], "logs/skill.json" if given == "beside" else "skill.json")
     if given == "imported":
         dimmi.import_bot(bots, bots := tmp_path / "shop")
     found = read(tmp_path / "logs", None if given == "beside" else bots)
@@ -55,13 +55,15 @@ def test_watson_pages_are_one_bot_with_the_graph_of_its_skill(tmp_path, write, r
     )
 
 
-def test_flow_charts_beside_a_log_become_graphs_and_tell_fallbacks(tmp_path, write, read):
+def test_flow_charts_beside_a_log_become_graphs_and_tell_fallbacks(tmp_path, write_log, read):
     chart = {
         "graph": {"hello": "ask", "ask": "done", "no": "ask", "ping": "pong", "pong": "ping"},
         "replies": {"done": "Anything else?", "lost": "Sorry, I don't understand."},
     }
-    write([{"shop": chart}], "logs/charts.json")
-    write([{"conversation": "a", "nodes": [node]} for node in ("ask", "lost", "other")], "logs/shop.jsonl")
+    write_log([{"shop": chart}], "logs/charts.json")
+    write_log(
+        [{"conversation": "a", "nodes": [node]} for node in ("ask", "lost", "other")], "logs/shop.jsonl"
+    )
     found = read(tmp_path / "logs")
     vertices = found.log.graphs["shop", None].vertices
     assert {name: vertex.coordinate for name, vertex in vertices.items()} == {
@@ -77,9 +79,9 @@ def test_flow_charts_beside_a_log_become_graphs_and_tell_fallbacks(tmp_path, wri
     assert found.turns["outcome"].to_list() == ["answered", "fallback", None]
 
 
-def test_a_folder_without_bots_is_refused(tmp_path, write, read):
+def test_a_folder_without_bots_is_refused(tmp_path, write_log, read):
     with pytest.raises(DimmiError, match="no bots here"):
-        read(write([{"conversation": "a", "text": "hi"}]), tmp_path)
+        read(write_log([{"conversation": "a", "text": "hi"}]), tmp_path)
 
 
 def test_public_logs_are_read_whole_with_their_flow_charts(data, read):

@@ -12,19 +12,22 @@ def chat(conversation, *texts, **fields):
     return {"conversation": conversation, "turns": turns, **fields}
 
 
-def test_a_conversation_exported_again_later_keeps_its_longer_form(write, read):
-    path = write([chat("a", "yes", "Sure?", "yes"), chat("a", "yes", "Sure?", "yes", "Done.")])
+def test_a_conversation_exported_again_later_keeps_its_longer_form(write_log, read):
+    path = write_log([chat("a", "yes", "Sure?", "yes"), chat("a", "yes", "Sure?", "yes", "Done.")])
     assert read(path).said == {"a": [("yes", "Sure?"), ("yes", "Done.")]}
 
 
-def test_a_conversation_without_messages_is_kept(write, read):
-    assert read(write([chat("a"), chat("b"), chat("b", "hi")])).said == {"a": [("", "")], "b": [("hi", "")]}
+def test_a_conversation_without_messages_is_kept(write_log, read):
+    assert read(write_log([chat("a"), chat("b"), chat("b", "hi")])).said == {
+        "a": [("", "")],
+        "b": [("hi", "")],
+    }
 
 
-def test_roles_need_not_alternate(write, read):
+def test_roles_need_not_alternate(write_log, read):
     spoken = [("bot", "Hi"), ("user", "a"), ("User", "b"), ("assistant", "1"), ("bot", "2"), ("user", None)]
     found = read(
-        write([{"conversation": 7, "turns": [{"role": role, "text": text} for role, text in spoken]}])
+        write_log([{"conversation": 7, "turns": [{"role": role, "text": text} for role, text in spoken]}])
     )
     assert found.said == {"7": [("", "Hi"), ("a", ""), ("b", "1\n2"), ("", "")]}
     assert found.turns["replies"].to_list() == [1, 0, 2, 0]
@@ -39,48 +42,48 @@ def test_an_id_and_text_or_nodes_are_enough(tmp_path, read):
     assert rows == [("help.desk", 1, "hi", []), ("help.desk", 2, "", ["x"])]
 
 
-def test_the_log_of_a_language_model_needs_no_options(write, read):
+def test_the_log_of_a_language_model_needs_no_options(write_log, read):
     spoken = [("system", "Be brief."), ("user", "weather?"), ("tool", "{}"), ("assistant", "Sunny.")]
     line = {"id": "x", "messages": [{"role": role, "content": text} for role, text in spoken]}
-    assert read(write([line])).said == {"x": [("weather?", "Sunny.")]}
+    assert read(write_log([line])).said == {"x": [("weather?", "Sunny.")]}
 
 
-def test_transcripts_may_lack_ids_and_send_their_text_in_parts(write, read):
+def test_transcripts_may_lack_ids_and_send_their_text_in_parts(write_log, read):
     turns = [{"from": "human", "value": [{"type": "text", "text": "hi"}]}, {"from": "gpt", "value": "Hello"}]
-    found = read(write([{"conversations": turns}] * 2))
+    found = read(write_log([{"conversations": turns}] * 2))
     assert found.said == {f"log.jsonl:{line}": [("hi", "Hello")] for line in (1, 2)}
 
 
-def test_a_scheduled_message_is_no_turn_of_the_user(write, read):
+def test_a_scheduled_message_is_no_turn_of_the_user(write_log, read):
     line = chat("a", "remind me", "I will", "", "It is time")
     line["turns"][-1]["scheduled"] = True
-    assert read(write([line])).said == {"a": [("remind me", "I will")]}
+    assert read(write_log([line])).said == {"a": [("remind me", "I will")]}
 
 
-def test_inner_objects_are_found_or_named_by_their_path(write, read):
+def test_inner_objects_are_found_or_named_by_their_path(write_log, read):
     line = {
         "session": {"id": 5},
         "message": {"text": "hi"},
         "out": {"words": "Hello"},
         "intent": {"name": "greet"},
     }
-    found = read(write([line]), columns={"reply": "out.words"})
+    found = read(write_log([line]), columns={"reply": "out.words"})
     assert (found.said, found.turns["intent"].item()) == ({"5": [("hi", "Hello")]}, "greet")
 
 
 @pytest.mark.parametrize("text", ['C:\\new\t"x"\r\n', "[1, 2]", '["a"] or not', "👍🏽 Forlì", "NaN", " "])
-def test_text_stays_as_it_was_written(write, read, text):
+def test_text_stays_as_it_was_written(write_log, read, text):
     loose = {"conversation": "b", "text": text, "replies": [f"({text})"]}
-    assert read(write([chat("a", text, text), loose])).said == {
+    assert read(write_log([chat("a", text, text), loose])).said == {
         "a": [(text, text)],
         "b": [(text, f"({text})")],
     }
 
 
-def test_a_label_on_one_late_line_is_not_missed(write, read):
+def test_a_label_on_one_late_line_is_not_missed(write_log, read):
     lines = [chat(n, "hi", "Hello") for n in range(500)]
     lines[333]["egregious"] = True
-    assert read(write(lines)).turns.drop_nulls("egregious")["conversation"].to_list() == ["333"]
+    assert read(write_log(lines)).turns.drop_nulls("egregious")["conversation"].to_list() == ["333"]
 
 
 @pytest.mark.parametrize("wrap", [lambda lines: lines, lambda lines: {"conversations": lines, "next": None}])
@@ -93,8 +96,8 @@ def test_a_json_document_is_read_a_block_at_a_time(tmp_path, read, monkeypatch, 
     assert read(path).said == {str(n): [(f"hi {n}", "Hello")] for n in range(9)}
 
 
-def test_a_json_array_that_was_cut_keeps_its_whole_items(write, read):
-    path = write([json.dumps([chat("a", "hi"), chat("b", "hello there")], indent=1)[:-22]], "log.json")
+def test_a_json_array_that_was_cut_keeps_its_whole_items(write_log, read):
+    path = write_log([json.dumps([chat("a", "hi"), chat("b", "hello there")], indent=1)[:-22]], "log.json")
     found = read(path)
     assert (list(found.said), len(found.log.skipped_lines)) == (["a"], 1)
 
@@ -118,6 +121,6 @@ def test_a_json_array_that_was_cut_keeps_its_whole_items(write, read):
         ([], "No conversations in .*log.jsonl"),
     ],
 )
-def test_a_bad_log_is_refused_with_its_place(write, read, lines, message):
+def test_a_bad_log_is_refused_with_its_place(write_log, read, lines, message):
     with pytest.raises(DimmiError, match=message):
-        read(write(lines))
+        read(write_log(lines))

@@ -109,36 +109,41 @@ def test_a_workbook_may_have_notes_merged_ids_and_real_dates(tmp_path, read):
         ),
     ],
 )
-def test_times_may_be_written_in_any_usual_way(write, read, time):
+def test_times_may_be_written_in_any_usual_way(write_log, read, time):
     assert (
-        read(write(["conversation,text,reply,time", f'a,hi,yo,"{time}"'], "log.csv")).turns["time"].item()
+        read(write_log(["conversation,text,reply,time", f'a,hi,yo,"{time}"'], "log.csv")).turns["time"].item()
         == TEN
     )
 
 
-def test_an_ambiguous_date_is_never_guessed(write, read, monkeypatch):
+def test_an_ambiguous_date_is_never_guessed(write_log, read, monkeypatch):
     rows = ["conversation,time,text,reply", *(f"{n},01/02/2027 10:00,hi,yo" for n in range(60))]
     with pytest.raises(DimmiError, match=r'log.csv:2: "01/02/2027 10:00" could have.*--dates day-first'):
-        read(write(rows, "log.csv"))
-    assert read(write(rows, "log.csv"), dates="day-first").log.period[0] == TEN + 86_400
+        read(write_log(rows, "log.csv"))
+    assert read(write_log(rows, "log.csv"), dates="day-first").log.period[0] == TEN + 86_400
     monkeypatch.setattr("dimmi.logs.delimited.BLOCK", 20)
-    assert read(write([*rows, "z,01/31/2027 10:00,hi,yo"], "log.csv")).log.period == (TEN - 29 * 86_400, TEN)
+    assert read(write_log([*rows, "z,01/31/2027 10:00,hi,yo"], "log.csv")).log.period == (
+        TEN - 29 * 86_400,
+        TEN,
+    )
 
 
-def test_other_names_are_mapped_by_options(write, read):
+def test_other_names_are_mapped_by_options(write_log, read):
     rows = ["ref,chi,parole,time", "1,Mario,ciao,soon", "1,Eva,Salve,later", "1,Operator,Eccomi,"]
     columns = {"conversation": "REF", "role": "chi", "text": "parole", "time": ""}
-    found = read(write(rows, "log.csv"), columns=columns, roles={"mario": "user", "Eva": "bot"}, bot="eva")
+    found = read(
+        write_log(rows, "log.csv"), columns=columns, roles={"mario": "user", "Eva": "bot"}, bot="eva"
+    )
     assert found.turns.select("bot", "text", "reply", "handoff").rows() == [
         ("eva", "ciao", "Salve\nEccomi", True)
     ]
     with pytest.raises(DimmiError, match='No log has a column "typo"'):
-        read(write(["conversation,text", "1,hi"], "log.csv"), columns={"intent": "typo"})
+        read(write_log(["conversation,text", "1,hi"], "log.csv"), columns={"intent": "typo"})
 
 
-def test_stray_quotes_swallow_no_rows(write, read):
+def test_stray_quotes_swallow_no_rows(write_log, read):
     rows = ["conversation,text,reply", '1,a 5" screen,ok', '2,"cut here', '3,"a, b",ok', '4,"yes" I said,ok']
-    found = read(path := write([*rows, *(f"{n},hi,ok" for n in range(5, 9))], "log.csv"))
+    found = read(path := write_log([*rows, *(f"{n},hi,ok" for n in range(5, 9))], "log.csv"))
     assert found.turns["text"].to_list()[:3] == ['a 5" screen', "a, b", '"yes" I said']
     assert found.log.skipped_lines == (f"{path}:3",)
 
@@ -156,20 +161,20 @@ def test_stray_quotes_swallow_no_rows(write, read):
         (["conversation,text,time", "1,a,31/01/2027", "1,b,01/31/2027"], 'log.csv:3: "time" is "01/31/2027"'),
     ],
 )
-def test_a_bad_table_is_refused_with_its_cause(write, read, rows, message):
+def test_a_bad_table_is_refused_with_its_cause(write_log, read, rows, message):
     with pytest.raises(DimmiError, match=message):
-        read(write(rows, "log.csv"))
+        read(write_log(rows, "log.csv"))
 
 
-def test_a_folder_may_hold_other_files(tmp_path, write, read, caplog):
-    write(["conversation,text,reply", "1,hi,yo"], "logs/shop.csv")
-    write(["conversation,egregious", "1,true"], "logs/labels.csv")
-    write([{"setting": 1}], "logs/settings.json")
+def test_a_folder_may_hold_other_files(tmp_path, write_log, read, caplog):
+    write_log(["conversation,text,reply", "1,hi,yo"], "logs/shop.csv")
+    write_log(["conversation,egregious", "1,true"], "logs/labels.csv")
+    write_log([{"setting": 1}], "logs/settings.json")
     assert read(tmp_path / "logs").said == {"1": [("hi", "yo")]}
     assert "labels.csv" in caplog.text
 
 
-def test_the_store_and_its_export_give_the_same_table(write_bot, write, read, database):
+def test_the_store_and_its_export_give_the_same_table(write_bot, write_log, read, database):
     bot = write_bot(
         "encoder: none\ndialog: [{name: all, say: [One, {text: Two, handoff: true}]}]\ndisclose: false"
     )
@@ -180,12 +185,12 @@ def test_the_store_and_its_export_give_the_same_table(write_bot, write, read, da
     assert stored.turns.select("text", "reply", "replies", "nodes", "handoff").rows() == [
         (text, "One\nTwo", 2, ["all"], True) for text in ("hi", 'a\\b "c"')
     ]
-    assert stored.turns.equals(read(write(dimmi.export(database))).turns)
+    assert stored.turns.equals(read(write_log(dimmi.export(database))).turns)
     assert [list(graph.vertices) for graph in stored.log.graphs.values()] == [["all"]]
 
 
-def test_the_commands_take_the_layout(write, write_bot, dimmi_cli):
-    log = write(["ref;who;words;when", "1;Mario;hi;01/02/2027", "1;Eva;Hello;01/02/2027"], "log.csv")
+def test_the_commands_take_the_layout(write_log, write_bot, dimmi_cli):
+    log = write_log(["ref;who;words;when", "1;Mario;hi;01/02/2027", "1;Eva;Hello;01/02/2027"], "log.csv")
     columns = [f"--column={pair}" for pair in ("conversation=ref", "role=who", "text=words", "time=when")]
     options = [*columns, "--role=Mario=user", "--role=Eva=bot", "--dates=day-first"]
     bot = write_bot("encoder: none\ndisclose: false\ndialog: [{say: Hello}]")

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal
 
-MAX_EVENTS = 200
-"""The most that `history` may ask a conversation to keep."""
 START = "(start)"
 NO_INTENT = "(none)"
 

@@ -15,10 +15,9 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import onnxruntime
-from platformdirs import user_cache_path
 from tokenizers import Tokenizer
 
-from dimmi.files import replacing
+from dimmi.files import cache_folder, replacing
 from dimmi.nlu.arrays import Floats, unit
 from dimmi.nlu.words import MAX_PIECES, lower, split_words
 
@@ -124,10 +123,6 @@ def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 
 def default_encoder(languages: Sequence[str]) -> str:
     return ENGLISH if all(language.partition("-")[0] == "en" for language in languages) else MULTILINGUAL
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("DIMMI_CACHE") or user_cache_path("dimmi"))
 
 
 @cache
