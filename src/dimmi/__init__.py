@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dimmi.bot.json_schema import json_schema as json_schema
     from dimmi.bot.json_schema import link_schemas as link_schemas
     from dimmi.bot.loading import read_bot as read_bot
+    from dimmi.bot.settings import Settings as Settings
     from dimmi.dialogue.state import Later as Later
     from dimmi.dialogue.state import Message as Message
     from dimmi.dialogue.state import Result as Result
@@ -51,6 +52,7 @@ else:
         "authoring.testing": ["run_tests"],
         "bot.json_schema": ["json_schema", "link_schemas"],
         "bot.loading": ["read_bot"],
+        "bot.settings": ["Settings"],
         "dialogue.state": ["Later", "Message", "Result"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],

@@ -1,0 +1,1 @@
+"""BotCycle, the bike-sharing bot of Mensio 2018, built on dimmi's public names."""

@@ -1,0 +1,3 @@
+"""Every action that the template's nodes name."""
+
+__all__: list[str] = []

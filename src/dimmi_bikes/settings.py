@@ -1,0 +1,16 @@
+"""What an operator chooses in the bot's settings.yml. With nothing chosen, nothing is contacted."""
+
+from pathlib import Path
+
+import dimmi
+
+FILE = "settings.yml"
+
+
+class Settings(dimmi.Settings):
+    """Each part of the bot declares its own keys, in a class that this one inherits from."""
+
+
+def read_settings(folder: Path) -> Settings:
+    """A path in the file is relative to `folder`."""
+    return Settings.read(folder / FILE) if (folder / FILE).exists() else Settings()
