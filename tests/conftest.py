@@ -161,8 +161,8 @@ def serving(eventually):
     """
 
     @contextmanager
-    def serve(bots, database, *options, **variables):
-        command = [sys.executable, "-m", "dimmi", "serve", *bots, "--port", "0", "--db", database, *options]
+    def serve(bots, database, *options, command="serve", **variables):
+        command = [sys.executable, "-m", "dimmi", command, *bots, "--port", "0", "--db", database, *options]
         environment = os.environ | {"DIMMI_TOKEN": ""} | variables
         with (
             tempfile.NamedTemporaryFile() as errors,

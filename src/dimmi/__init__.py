@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from dimmi import studio as studio
     from dimmi.analytics import Bot2Vec as Bot2Vec
     from dimmi.analytics import analyze as analyze
     from dimmi.analytics import embed_bots as embed_bots
@@ -74,6 +75,8 @@ else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 
     def __getattr__(name: str) -> object:
+        if name == "studio":  # A package that can be called.
+            return import_module("dimmi.studio")
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"dimmi.{home}"), name)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from dimmi import __version__
-from dimmi.cli import analytics, authoring, bots, evaluation, importing, nlu, simulate, vectors
+from dimmi.cli import analytics, authoring, bots, evaluation, importing, nlu, simulate, studio, vectors
 from dimmi.errors import DimmiError
 
 app = typer.Typer(
@@ -37,7 +37,7 @@ def _options(
     pass
 
 
-for group in (bots, importing, authoring, nlu, evaluation, analytics, simulate, vectors):
+for group in (bots, studio, importing, authoring, nlu, evaluation, analytics, simulate, vectors):
     app.add_typer(group.app)
 
 

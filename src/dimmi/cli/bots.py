@@ -18,7 +18,7 @@ DatabaseOption = Annotated[str, typer.Option(help="A database URL or a SQLite fi
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(help="The bot is named after it.")],
-    template: Annotated[str, typer.Option(help="support, bank, pizzeria or library.")] = "support",
+    template: Annotated[str, typer.Option(help="support, bank, pizzeria, library or bikes.")] = "support",
 ) -> None:
     """Write a working bot to start from."""
     dimmi.init(folder, template)
@@ -60,6 +60,9 @@ def serve(
     rasa_origin: Annotated[
         list[str] | None, typer.Option(help="A site that may call Rasa's REST channel without a token.")
     ] = None,
+    studio: Annotated[
+        bool, typer.Option("--studio", help="Serve the studio at /studio/, behind DIMMI_TOKEN.")
+    ] = False,
     gateway: Annotated[str | None, typer.Option(help="Dial this wss:// address, and open no port.")] = None,
     language: Annotated[str | None, typer.Option(help="Take only this language from the gateway.")] = None,
     trust_network: Annotated[
@@ -79,6 +82,7 @@ def serve(
         channels=channels,
         log=log,
         rasa_origins=tuple(rasa_origin or ()),
+        studio=studio,
         gateway=gateway,
         language=language,
         trust_network=trust_network,

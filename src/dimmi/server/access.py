@@ -37,15 +37,15 @@ class Tokens:
             if not (bot and token):
                 raise DimmiError(f"{BOT_TOKENS_VARIABLE} needs the form BOT=TOKEN,BOT=TOKEN.")
             self.bots.setdefault(_kept(token), set()).add(bot)
-        self._admin = _kept(admin) if (admin := secret(TOKEN_VARIABLE)) else None
+        self.admin = _kept(admin) if (admin := secret(TOKEN_VARIABLE)) else None
 
     def __bool__(self) -> bool:
-        return bool(self._admin or self.bots)
+        return bool(self.admin or self.bots)
 
     def admit(self, request: HTTPConnection, bot: str | None, need: Need, token: str | None = None) -> bool:
         """Whether the caller showed a token. Refuses one who needs a token, or has a wrong one."""
         given = _digest(token) if token is not None else _bearer(request)
-        if given and given == self._admin:
+        if given and given == self.admin:
             return True
         if given in self.bots:
             if need != "admin" and bot in self.bots[given]:
@@ -53,9 +53,7 @@ class Tokens:
             raise HTTPException(
                 403, "This token is limited to the conversations of some bots, and opens no more."
             )
-        # Left at its defaults, nginx adds no header to what it passes on, and shows only by speaking HTTP/1.0.
-        proxied = self and request.scope.get("http_version") == "1.0"
-        if given is None and need == "local" and not proxied and _is_direct(request):
+        if given is None and need == "local" and is_local(request, bool(self)) and _is_same_site(request):
             return False
         if self:
             detail = f"Send the server's {TOKEN_VARIABLE} as `Authorization: Bearer TOKEN`."
@@ -70,7 +68,7 @@ class Tokens:
     def limited_to(self, request: HTTPConnection) -> set[str] | None:
         """The bots of the caller's token, if it is a limited one."""
         given = _bearer(request)
-        return self.bots.get(given) if given and given != self._admin else None
+        return self.bots.get(given) if given and given != self.admin else None
 
 
 def address_of(request: HTTPConnection) -> str:
@@ -115,8 +113,14 @@ def _bearer(request: HTTPConnection) -> bytes | None:
     return (_digest(given) if scheme.lower() == "bearer" else b"") if scheme else None
 
 
-def _is_direct(request: HTTPConnection) -> bool:
-    """From this machine, and neither passed on by a proxy nor sent by a browser for another site."""
+def _is_same_site(request: HTTPConnection) -> bool:
+    """False for what a browser sends on behalf of another site."""
+    header, own = request.headers.get, f"http://{request.headers.get('host')}"
+    return header("origin", own) == own and header("sec-fetch-site", "none") in ("none", "same-origin")
+
+
+def is_local(request: HTTPConnection, has_tokens: bool) -> bool:
+    """From this machine, under its own name, and not passed on by a proxy."""
     headers = dict(request.headers.items())
     host = headers.get("host", "")
     try:
@@ -128,6 +132,6 @@ def _is_direct(request: HTTPConnection) -> bool:
         named_locally
         and is_loopback(request.client and request.client.host)
         and not any(name.startswith(_PROXY_HEADERS) for name in headers)
-        and headers.get("origin", f"http://{host}") == f"http://{host}"
-        and headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        # Left at its defaults, nginx adds no header to what it passes on, and shows only by speaking HTTP/1.0.
+        and not (has_tokens and request.scope.get("http_version") == "1.0")
     )

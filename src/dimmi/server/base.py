@@ -72,11 +72,15 @@ def _ask(engine: sa.Engine) -> None:
         connection.scalar(sa.select(secrets.c.name).limit(1))
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+def refused_by(error: Exception) -> Refused:
     if isinstance(error, RequestValidationError):
-        error = HTTPException(422, explained(error.errors()))
-    elif isinstance(error, ClientDisconnect):
-        error = HTTPException(400, "The request was cut short.")
-    refused = error if isinstance(error, Refused) else refusal(error)
+        return HTTPException(422, explained(error.errors()))
+    if isinstance(error, ClientDisconnect):
+        return HTTPException(400, "The request was cut short.")
+    return error if isinstance(error, Refused) else refusal(error)
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    refused = refused_by(error)
     metrics.count("refusals_total", status=str(refused.status_code))
     return JSONResponse({"detail": refused.detail}, refused.status_code, refused.headers)

@@ -36,6 +36,10 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
         raise DimmiError(
             f"Callers on {settings.host} need a token. Set {TOKEN_VARIABLE} to a long random secret."
         )
+    if settings.studio and not Tokens().admin:
+        raise DimmiError(
+            f"--studio needs a token to sign in with. Set {TOKEN_VARIABLE} to a long random secret."
+        )
     if settings.workers > 1 and str(settings.database) in (IN_MEMORY, ":memory:", "sqlite:///:memory:"):
         raise DimmiError("Workers cannot share a database in memory. Give --db a file or a URL.")
 
@@ -49,13 +53,20 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
         return run_core(make_service, settings)
 
     def make_app() -> FastAPI:
-        return create_app(make_service())
+        app = create_app(service := make_service())
+        if settings.studio:
+            from dimmi.studio.app import studio_app
+
+            app.mount("/studio", studio_app(service, local=False))
+        return app
 
     def announce(address: str) -> None:
         for folder in folders[:PRELOADED]:
             log.info("POST %s/api/bots/%s/messages", address, quote(name_of(folder)))
         if len(folders) > PRELOADED:
             log.info("%d more bots load at their first message.", len(folders) - PRELOADED)
+        if settings.studio:
+            log.info("The studio is at %s/studio/", address)
         if settings.channels:
             from dimmi.channels.accounts import addresses, read_accounts
 

@@ -26,6 +26,8 @@ class Settings:
     log: Literal["text", "json"] = "text"
     rasa_origins: tuple[str, ...] = ()
     """The sites whose pages may call Rasa's REST channel without a token."""
+    studio: bool = False
+    """Whether the studio is at /studio/, for those who have the server's own token."""
     gateway: str | None = None
     """A gateway to dial, in place of opening a port."""
     language: str | None = None
@@ -39,6 +41,10 @@ class Settings:
         if self.gateway is not None and (self.channels or self.rasa_origins):
             raise DimmiError(
                 "A core has no port. Give the channels to `dimmi gateway`, or leave --gateway out."
+            )
+        if self.gateway is not None and self.studio:
+            raise DimmiError(
+                "A core has no port. Run `dimmi studio` on its database, and leave --studio out."
             )
         if self.language and self.gateway is None:
             raise DimmiError("--language is for a core. Add --gateway, or leave it out.")

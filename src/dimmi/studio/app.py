@@ -1,0 +1,44 @@
+"""The studio's pages, files and refusals, as an app to mount on a server."""
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from dimmi.environment import blanked
+from dimmi.errors import DimmiError
+from dimmi.server.base import refused_by
+from dimmi.server.host import FAILURES
+from dimmi.server.service import Service
+from dimmi.store.database import LeaseError
+from dimmi.studio import assets, guards, trying
+from dimmi.studio.visits import visit_of
+
+PAGES = (trying,)
+"""Modules with a `router`. One that has `install(app, service)` is also given the app, for its state and loops."""
+
+
+def studio_app(service: Service, *, local: bool) -> FastAPI:
+    """`local` lets a person at this machine in without a token."""
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.service, app.state.local = service, local
+    app.add_middleware(guards.Headers)
+    app.include_router(assets.router)
+    app.include_router(guards.router)
+    for page in PAGES:
+        app.include_router(page.router, dependencies=[Depends(guards.admit)])
+        if install := getattr(page, "install", None):
+            install(app, service)
+    for kind in (*FAILURES, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    """A page for a person, and JSON for a script. An author may read what is wrong with a bot."""
+    mistake = isinstance(error, DimmiError) and not isinstance(error, LeaseError)
+    refused = HTTPException(422, blanked(str(error))) if mistake else refused_by(error)
+    if "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"detail": refused.detail}, refused.status_code, refused.headers)
+    visit = await visit_of(request, request.query_params.get("bot"))
+    return visit.page("refusal.html", status=refused.status_code, refused=refused)
