@@ -75,11 +75,11 @@ def enlarged(conversations=CONVERSATIONS, folder=FOLDER):
         with replacing(logs) as new:
             new.mkdir()
             for own, count in zip(turns.partition_by("bot"), np.diff(ends, prepend=0), strict=True):
-                _repeated(own, count).write_parquet(new / f"{own['bot'][0]}.parquet", row_group_size=100_000)
+                repeated(own, count).write_parquet(new / f"{own['bot'][0]}.parquet", row_group_size=100_000)
     return logs
 
 
-def _repeated(turns, count):
+def repeated(turns, count):
     chance = np.random.default_rng(count)
     draws = pl.DataFrame(
         {

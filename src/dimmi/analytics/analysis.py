@@ -7,11 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from dimmi.analytics.advice import Tally, advise, tally
+from dimmi.analytics.advice import Advice, Tally, advise, tally
 from dimmi.analytics.cluster import connect
 from dimmi.analytics.fleet.bot2vec import NEEDS, Bot2Vec
 from dimmi.analytics.fleet.comparison import compare_bots, production_verdicts
 from dimmi.analytics.fleet.spaces import Space
+from dimmi.analytics.judges import labels_in
 from dimmi.analytics.results import Analysis
 from dimmi.analytics.scoring import Detector, fit_detector, score
 from dimmi.analytics.shards import Shards
@@ -46,12 +47,11 @@ def analyze(
     output, labels = Path(output), Path(labels) if labels else None
     _check_output(output, [*_listed(logs), *filter(None, [labels])])
     with _opened(logs, bots, layout, scheduler) as (log, shards):
-        verdicts = production_verdicts(shards, labels)
-        detector = fit_detector(shards, labels, encoder)
+        stored = labels_in(log.stores)
+        verdicts = production_verdicts(shards, labels, stored)
+        detector = fit_detector(shards, labels, encoder, stored)
         logger.info("Scoring %s conversations...", f"{log.conversations:,}")
-        tallies = list(shards.map(_tallied, detector, log.graphs, masked))
-        advice = advise(tallies, shards, log.graphs, detector.encoder, masked)
-        del tallies  # They are the most that is held, and training needs the room.
+        advice = score_and_advise(shards, detector, log.graphs, masked)
         fleet = compare_bots(shards, (vectors or Bot2Vec()).spaces(shards, log.graphs), verdicts)
     analysis = Analysis(output / REPORT, advice, detector, fleet, log.repeated_turns, log.skipped_lines)
     write_report(analysis, output)
@@ -71,6 +71,11 @@ def embed_bots(
         if spaces := (vectors or Bot2Vec()).spaces(shards, log.graphs):
             return spaces
     raise DimmiError(NEEDS)
+
+
+def score_and_advise(shards: Shards, detector: Detector, graphs: Graphs, masked: bool = True) -> Advice:
+    tallies = list(shards.map(_tallied, detector, graphs, masked))
+    return advise(tallies, shards, graphs, detector.encoder, masked)
 
 
 @contextmanager

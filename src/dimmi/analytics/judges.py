@@ -1,5 +1,6 @@
-"""Verdicts of one judge or several, from a CSV or JSON Lines file, and how far the judges agree."""
+"""Verdicts of one judge or several, from a file or dimmi's store, and how far the judges agree."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,8 @@ import polars as pl
 from dimmi.analytics.shards import KEY
 from dimmi.errors import DimmiError
 from dimmi.records import Record, Verdict, parse, read_rows
+from dimmi.store import labels
+from dimmi.store.database import connect
 
 SHAPE = (
     'Labels need "conversation", and "egregious" or "production" (true, false or empty), '
@@ -38,6 +41,24 @@ def read_verdicts(path: Path | None, column: str) -> pl.DataFrame:
     if path and not labelled:
         raise DimmiError(f"{path}: there are no labels in it. {SHAPE}")
     return pl.DataFrame(rows, SCHEMA, orient="row")
+
+
+def stored_verdicts(stored: Iterable[labels.Label], column: str) -> pl.DataFrame:
+    """Of the studio's labels, those on conversations are for "egregious", and those on bots for "production"."""
+    wanted = (
+        label for label in stored if (label.conversation == labels.WHOLE_BOT) == (column == "production")
+    )
+    return pl.DataFrame([(*label, "the database") for label in wanted], SCHEMA, orient="row")
+
+
+def labels_in(databases: Iterable[str | Path]) -> list[labels.Label]:
+    found = []
+    for database in databases:
+        engine = connect(database, create=False)
+        with engine.connect() as connection:
+            found += labels.read_labels(connection)
+        engine.dispose()
+    return found
 
 
 def majority(verdicts: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The egregious score: that of the signs alone without labels, and a model of the labels where there are enough."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,12 +15,13 @@ from dimmi.analytics.egregious.model import Model, best_threshold, deal, fit_mod
 from dimmi.analytics.egregious.signals import Examined, examine, profile_bots
 from dimmi.analytics.egregious.signs import reasons_of
 from dimmi.analytics.findings import Trouble
-from dimmi.analytics.judges import kappa, majority, read_verdicts
+from dimmi.analytics.judges import kappa, majority
 from dimmi.analytics.meanings import choose_encoder
 from dimmi.analytics.shards import KEY, LOT, Shards, detached, opens
-from dimmi.analytics.verdicts import match_verdicts
+from dimmi.analytics.verdicts import all_verdicts
 from dimmi.logs.conversation import SIMULATED
 from dimmi.nlu.encoder import NONE
+from dimmi.store.labels import Label
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +45,7 @@ class Detector:
     encoder: str
     profile: pl.DataFrame = field(repr=False)
     labels: pl.DataFrame = field(repr=False)
-    """The majority's verdicts from a file, which take the place of the log's own."""
+    """The majority's verdicts, which take the place of the log's own."""
     close_share: float
     """The share of each shard's turns that the encoder reads."""
     labelled: int = 0
@@ -63,9 +65,11 @@ class Detector:
         return self.auc is not None
 
 
-def fit_detector(shards: Shards, labels: Path | None = None, encoder: str | None = None) -> Detector:
+def fit_detector(
+    shards: Shards, labels: Path | None = None, encoder: str | None = None, stored: Sequence[Label] = ()
+) -> Detector:
     """Without an `encoder` the log's language chooses one."""
-    verdicts = match_verdicts(read_verdicts(labels, "egregious"), shards)
+    verdicts = all_verdicts("egregious", shards, labels, stored)
     sample = shards.sample(max(PROFILED // len(shards.bots), 20))
     encoder = encoder or choose_encoder(sample)
     given = majority(verdicts)

@@ -1,14 +1,24 @@
 """Which conversations of a log the verdicts in a file are about."""
 
 import logging
+from collections.abc import Iterable
+from pathlib import Path
 
 import polars as pl
 
+from dimmi.analytics.judges import read_verdicts, stored_verdicts
 from dimmi.analytics.privacy import public_ids
 from dimmi.analytics.shards import KEY, Shards, detached, opens
 from dimmi.errors import DimmiError
+from dimmi.store.labels import Label
 
 logger = logging.getLogger(__name__)
+
+
+def all_verdicts(column: str, shards: Shards, file: Path | None, stored: Iterable[Label]) -> pl.DataFrame:
+    """Those of the file and of the store. Where a judge gave both, the file's counts."""
+    both = [match_verdicts(read_verdicts(file, column), shards), stored_verdicts(stored, column)]
+    return pl.concat(both).unique([*KEY, "judge"], keep="first", maintain_order=True)
 
 
 def match_verdicts(verdicts: pl.DataFrame, shards: Shards) -> pl.DataFrame:

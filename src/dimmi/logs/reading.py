@@ -43,6 +43,8 @@ class Log:
     """The first and the last time, in Unix seconds."""
     repeated_turns: int
     skipped_lines: tuple[str, ...]
+    stores: tuple[str | Path, ...] = ()
+    """The sources that are dimmi's own databases."""
 
     def each(self, bot: str | None = None) -> Iterator[Conversation]:
         """Every conversation, or those of one bot, as Python objects, with no more than a shard in memory."""
@@ -97,7 +99,7 @@ def open_logs(
                 "skills and flow charts go beside the log of their bots."
             )
         logger.log(logging.WARNING if log.skipped_lines else logging.INFO, "%s", log)
-        yield log
+        yield replace(log, stores=tuple(source.database for source in found if source.kind == "store"))
 
 
 def _sharded(parts: Iterator[pl.DataFrame], graphs: Graphs, job: Job) -> Log:

@@ -1,7 +1,9 @@
 """Delete what is known of a person, and what is too old. Tables take part by the names of their columns."""
 
+import time
+import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,13 +11,30 @@ import sqlalchemy as sa
 
 from dimmi.errors import DimmiError
 from dimmi.store import links
-from dimmi.store.database import connect, reason
+from dimmi.store.database import connect, insert, reason
+from dimmi.store.prepared import execute
 from dimmi.store.pseudonyms import Pseudonyms
-from dimmi.store.tables import actions, conversations, letters, metadata, scheduled, turns
+from dimmi.store.tables import (
+    actions,
+    attachments,
+    chats,
+    conversations,
+    erasures,
+    lanes,
+    letters,
+    linked,
+    metadata,
+    scheduled,
+    turns,
+)
 from dimmi.store.writing import transact
 
 BATCH = 500
 """Rows that one transaction deletes, so that turns need not wait for long."""
+MARK_SECONDS = 86_400
+"""Longer than any turn takes."""
+
+_ADDRESSES = (chats, lanes, linked)
 
 Pair = tuple[str, str]
 """A bot and one of its conversations."""
@@ -36,26 +55,67 @@ def forget(
         engine.dispose()
 
 
-def forget_in(engine: sa.Engine, pseudonym: str | None, conversation: str | None = None) -> dict[str, int]:
+def forget_in(
+    engine: sa.Engine,
+    pseudonym: str | None,
+    conversation: str | None = None,
+    *,
+    bot: str | None = None,
+    then: Callable[[sa.Connection], None] | None = None,
+) -> dict[str, int]:
+    """Erase a user, a conversation or both, for one bot or all.
+
+    `then` writes a last reply to that conversation, whose address and queue on its channel are left for it.
+    """
+    subjects = [each for each in (pseudonym, conversation) if each]
+    # From here on, a turn that is under way cannot commit. So the search finds all that there will be.
+    transact(engine, partial(_mark, subjects=subjects))
     column, value = ("user", pseudonym) if pseudonym else ("conversation", conversation)
+    here = {(bot, conversation)} if bot and conversation else set()
     with engine.connect() as connection:
-        pairs = {
+        pairs = here | {
             (row.bot, row.conversation)
             for table in _having("bot", "conversation", column)
             for row in connection.execute(
                 sa.select(table.c.bot, table.c.conversation).where(table.c[column] == value).distinct()
             )
+            if row.conversation and bot in (None, row.bot)
         }
+    spared = here if then else set()
 
     def erase_here_and_across_the_link(connection: sa.Connection) -> dict[str, int]:
-        shared, deleted = links.find(connection, pairs), erase(connection, pairs, pseudonym)
+        _mark(connection, [*subjects, *(name for _, name in pairs)])
+        shared = links.find(connection, pairs - spared)
+        deleted = erase(connection, pairs, pseudonym, bot, spared)
         for each in shared:
             links.tell_erased(connection, each)
+        if then:
+            then(connection)
         return deleted
 
     deleted = transact(engine, erase_here_and_across_the_link)
     scrub(engine)
     return deleted
+
+
+def mark_of(subject: str) -> int:
+    """Stands for an erased user or conversation, and is too short to say which."""
+    return zlib.crc32(subject.encode(errors="replace"))
+
+
+def lock_user(connection: sa.Connection, owner: str) -> None:
+    """One transaction at a time writes or erases what is a user's. SQLite has only one writer anyway."""
+    if connection.dialect.name != "sqlite":
+        execute(connection, f"SELECT pg_advisory_xact_lock({2**32 + mark_of(owner)})")
+
+
+def _mark(connection: sa.Connection, subjects: Sequence[str]) -> None:
+    lock_user(connection, subjects[0])
+    now = {"time": time.time()}
+    connection.execute(erasures.delete().where(erasures.c.time < now["time"] - MARK_SECONDS))
+    new = insert(connection.engine, erasures).on_conflict_do_update(index_elements=["mark"], set_=now)
+    for mark in sorted(set(map(mark_of, subjects))):
+        connection.execute(new, now | {"mark": mark})
 
 
 def scrub(engine: sa.Engine) -> None:
@@ -65,17 +125,29 @@ def scrub(engine: sa.Engine) -> None:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def erase(connection: sa.Connection, pairs: Collection[Pair], pseudonym: str | None = None) -> dict[str, int]:
-    """Delete conversations from every table, and any other rows of a user."""
+def erase(
+    connection: sa.Connection,
+    pairs: Collection[Pair],
+    pseudonym: str | None = None,
+    bot: str | None = None,
+    spared: Collection[Pair] = (),
+) -> dict[str, int]:
+    """Delete conversations from every table, and any other rows of a user with one bot or all."""
     deleted = Counter[str]()
     # The conversation's own row goes first. A turn under way then either is in before, or cannot commit.
     for table in sorted(_having("bot", "conversation"), key=lambda table: table is not conversations):
-        for bot, conversation in sorted(pairs):
-            rows = table.delete().filter_by(bot=bot, conversation=conversation)
-            deleted[table.name] += connection.execute(rows).rowcount
+        for pair in sorted(pairs):
+            rows = table.delete().filter_by(bot=pair[0], conversation=pair[1])
+            if pair in spared and table is letters:  # The inbox keeps no words once it has been answered.
+                rows = rows.filter_by(box="outbox")
+            if pair not in spared or table not in _ADDRESSES:
+                deleted[table.name] += connection.execute(rows).rowcount
     # The log is too large to search while writers wait, and `pairs` cover it.
-    for table in set(_having("user")) - {turns, actions} if pseudonym else ():
-        deleted[table.name] += connection.execute(table.delete().filter_by(user=pseudonym)).rowcount
+    for table in (
+        set(_having("user")) - {turns, actions, *(_ADDRESSES if spared else ())} if pseudonym else ()
+    ):
+        rows = table.delete().filter_by(user=pseudonym, **{"bot": bot} if bot and "bot" in table.c else {})
+        deleted[table.name] += connection.execute(rows).rowcount
     return dict(+deleted)
 
 
@@ -84,7 +156,7 @@ def expire(engine: sa.Engine, before: float) -> Iterator[int]:
     for table in _having("time"):
         old = table.c.time < before
         # A reminder needs its conversation's state and address, but nothing that was said.
-        if "conversation" in table.c and table not in (turns, actions, letters):
+        if "conversation" in table.c and table not in (turns, actions, letters, attachments):
             old &= ~sa.exists().where(
                 scheduled.c.bot == table.c.bot, scheduled.c.conversation == table.c.conversation
             )

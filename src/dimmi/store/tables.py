@@ -94,6 +94,50 @@ scheduled = sa.Table(
     sa.Index("scheduled_by_conversation", "bot", "conversation", "due"),
 )
 
+memories = sa.Table(
+    "memories",
+    metadata,
+    sa.Column("user", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, index=True),  # Only where it stands for a user.
+    sa.Column("content", sa.JSON, nullable=False),
+    sa.Column("time", sa.Double, nullable=False),
+)
+
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("user", sa.Text, nullable=False, index=True),
+    sa.Column("conversation", sa.Text, index=True),  # Only where it stands for a user.
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("value", sa.JSON),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Index("records_by_key", "bot", "kind", "key", "time"),
+    sa.Index("records_by_time", "bot", "kind", "time"),
+)
+
+attachments = sa.Table(
+    "attachments",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("conversation", sa.Text, nullable=False, index=True),
+    sa.Column("user", sa.Text, index=True),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("click", sa.JSON),
+    sa.Column("picture", sa.LargeBinary),
+)
+
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    sa.Column("mark", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("time", sa.Double, nullable=False),
+)
+
 chats = sa.Table(
     "chats",
     metadata,
@@ -165,4 +209,24 @@ notices = sa.Table(
     sa.Column("language", sa.Text, nullable=False),
     sa.Column("time", sa.Double, nullable=False),
     sa.Column("content", sa.JSON, nullable=False),
+)
+
+labels = sa.Table(
+    "labels",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, primary_key=True),  # Empty for a verdict on the whole bot.
+    sa.Column("judge", sa.Text, primary_key=True),
+    sa.Column("verdict", sa.Boolean),  # Egregious, or for a bot in production. Null once taken back.
+    sa.Column("made", sa.Double, nullable=False, index=True),
+    sa.Column("time", sa.Double),  # Of the conversation's last turn, so that the two expire together.
+)
+
+findings = sa.Table(
+    "findings",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("made", sa.Double, nullable=False),
+    sa.Column("time", sa.Double),
+    sa.Column("body", sa.LargeBinary, nullable=False),
 )

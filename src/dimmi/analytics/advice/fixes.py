@@ -91,6 +91,7 @@ class Evidence:
     """Both are scaled up from a sample."""
     examples: tuple[Spot, ...]
     lost_rows: pl.Series = field(repr=False, compare=False)
+    affected_rows: pl.Series = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,13 +117,20 @@ def weigh(turns: pl.DataFrame, by: str, scale: float = 1) -> dict[Any, Evidence]
     groups = (
         ordered.unique(["row", by], keep="first", maintain_order=True)
         .group_by(by, maintain_order=True)
-        .agg(pl.len(), pl.col("row", "number").head(EXAMPLES), lost=pl.col("row").filter("blamed"))
+        .agg(pl.col("row", "number").head(EXAMPLES), lost=pl.col("row").filter("blamed"), rows="row")
     )
     return {
         key: Evidence(
-            round(len(lost) * scale), round(count * scale), scale > 1, tuple(map(Spot, *spots)), lost
+            round(len(lost) * scale),
+            round(len(rows) * scale),
+            scale > 1,
+            tuple(map(Spot, *spots)),
+            lost,
+            rows,
         )
-        for (key, count, *spots), lost in zip(groups.drop("lost").rows(), groups["lost"], strict=True)
+        for (key, *spots), lost, rows in zip(
+            groups.drop("lost", "rows").rows(), groups["lost"], groups["rows"], strict=True
+        )
     }
 
 

@@ -10,9 +10,10 @@ from dimmi.analytics.fleet.botstat import bot_statistics
 from dimmi.analytics.fleet.evidence import repetition
 from dimmi.analytics.fleet.production import Production, detect_production, judge_bots, representations
 from dimmi.analytics.fleet.spaces import Space
-from dimmi.analytics.judges import kappa, read_verdicts
+from dimmi.analytics.judges import kappa
 from dimmi.analytics.shards import KEY, Shards, detached, opens
-from dimmi.analytics.verdicts import match_verdicts
+from dimmi.analytics.verdicts import all_verdicts
+from dimmi.store.labels import Label
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +24,10 @@ class Fleet:
     """BOT-STAT: `bot` and 17 features."""
 
 
-def production_verdicts(shards: Shards, labels: Path | None) -> pl.DataFrame:
-    """Judges' verdicts on conversations. For a bot that the file has none for, the log is the one judge."""
+def production_verdicts(shards: Shards, labels: Path | None, stored: Sequence[Label] = ()) -> pl.DataFrame:
+    """Judges' verdicts. For a bot that they gave none for, the log is the one judge."""
     logged = pl.concat(shards.map(_logged, columns=[*KEY, "production"]))
-    judged = match_verdicts(read_verdicts(labels, "production"), shards)
+    judged = all_verdicts("production", shards, labels, stored)
     return pl.concat([judged.select(logged.columns), logged.join(judged, "bot", "anti")])
 
 
