@@ -2,23 +2,21 @@
 
 from pathlib import Path
 
+import dimmi
+from dimmi_bikes.feeds import Feeds
 from dimmi_bikes.settings import read_settings
 
 
 class Services:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
         self.settings = read_settings(folder)
+        self.feeds = Feeds(self.settings)
 
 
-_RUNNING: dict[Path, Services] = {}
+def on_load(folder: Path) -> Services:
+    return Services(folder)
 
 
-def start(folder: Path) -> Services:
-    """Read the settings afresh, so that a mistake in them stops the bot from loading."""
-    _RUNNING[folder.resolve()] = started = Services(folder.resolve())
-    return started
-
-
-def services(folder: Path) -> Services:
-    return _RUNNING.get(folder) or _RUNNING.get(folder.resolve()) or start(folder)
+def services(call: dimmi.Call) -> Services:
+    assert isinstance(call.shared, Services), "actions.py must import on_load from dimmi_bikes.actions"
+    return call.shared

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-import dimmi
+from dimmi_bikes.feeds import FeedSettings
+from dimmi_bikes.weather import WeatherSettings
 
 FILE = "settings.yml"
 
 
-class Settings(dimmi.Settings):
+class Settings(FeedSettings, WeatherSettings):
     """Each part of the bot declares its own keys, in a class that this one inherits from."""
 
 

@@ -2,3 +2,6 @@
 
 # This one setting makes it live: cities, addresses of GBFS feeds, or `anywhere`.
 # feeds: [Milan]
+
+# Warnings of rain. Open-Meteo's own server is free for non-commercial use only.
+# weather: https://api.open-meteo.com
