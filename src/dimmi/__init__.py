@@ -17,11 +17,15 @@ if TYPE_CHECKING:
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.bot.settings import Settings as Settings
     from dimmi.dialogue.state import Later as Later
+    from dimmi.dialogue.state import Location as Location
     from dimmi.dialogue.state import Message as Message
+    from dimmi.dialogue.state import Record as Record
     from dimmi.dialogue.state import Result as Result
+    from dimmi.dialogue.state import Said as Said
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.evaluation import Evaluation as Evaluation
     from dimmi.evaluation import evaluate as evaluate
+    from dimmi.files import cache_folder as cache_folder
     from dimmi.importers.importing import Imported as Imported
     from dimmi.importers.importing import import_bot as import_bot
     from dimmi.logs.layout import Layout as Layout
@@ -54,9 +58,10 @@ else:
         "bot.json_schema": ["json_schema", "link_schemas"],
         "bot.loading": ["read_bot"],
         "bot.settings": ["Settings"],
-        "dialogue.state": ["Later", "Message", "Result"],
+        "dialogue.state": ["Later", "Location", "Message", "Record", "Result", "Said"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
+        "files": ["cache_folder"],
         "importers.importing": ["Imported", "import_bot"],
         "logs.layout": ["Layout"],
         "nlu.data": ["Context", "Example", "Understanding"],

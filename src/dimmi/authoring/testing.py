@@ -1,11 +1,15 @@
 """Run a bot's conversation tests."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
 
 from dimmi.authoring.differences import Difference
 from dimmi.authoring.expectations import differences
@@ -17,9 +21,10 @@ from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.sandbox import shown
 from dimmi.bot.scripts import FAIL, Given, Script, Step
 from dimmi.dialogue.history import Event
-from dimmi.dialogue.state import Finished, Location, Message, State
+from dimmi.dialogue.state import Finished, Location, Message, Returned, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.data import Ranked, Understanding
+from dimmi.runtime.actions import RESULT
 from dimmi.turn import Slot
 
 SHOWN_TURNS = 4
@@ -127,7 +132,7 @@ def _run(rehearsal: Rehearsal, script: Script) -> TestResult:
     zone = ZoneInfo(script.time_zone or bot.file.time_zone)
     now = script.time.replace(tzinfo=script.time.tzinfo or zone).astimezone(UTC)
     events = tuple(Event("action", name, now.timestamp()) for name in script.history)
-    state = State(started=bool(events), variables=script.variables, events=events)
+    state = State(started=bool(events), variables=script.variables, events=events, memory=script.memory)
     turns: list[Finished] = []
     found: tuple[Difference, ...] = ()
     for number, step in enumerate(script.turns):
@@ -161,10 +166,23 @@ def _cue(bot: Bot, script: Script, step: Step, state: State, now: datetime, seed
     if step.understood or not state.words(message) or (pressed and pressed.intent and step.button):
         heard = _understanding(bot, step, state.words(message), script.language or bot.file.language[0])
     results = {
-        action: [None if result == FAIL else result or {} for result in given]
-        for action, given in step.results.items()
+        action: [
+            _result(script, *call)
+            for call in zip_longest(step.results.get(action, ()), step.effects.get(action, ()))
+        ]
+        for action in {*step.results, *step.effects}
     }
     return Cue(message, now, seed, heard, results)
+
+
+def _result(script: Script, variables: Any, effects: Mapping[str, Any] | None) -> Returned:
+    if variables == FAIL or not effects:
+        return None if variables == FAIL else variables or {}
+    try:
+        return RESULT.validate_python({**effects, "variables": variables or {}})
+    except ValidationError as error:
+        wrong = error.errors()[0]
+        raise DimmiError(f'test "{script.name}": `{wrong["loc"][0]}` in `effects`: {wrong["msg"]}.') from None
 
 
 def _understanding(bot: Bot, step: Step, text: str, language: str) -> Understanding:

@@ -15,7 +15,7 @@ from dimmi.bot import filters, functions
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError, Run, bound, current_run
 from dimmi.errors import suggest
 
-FUNCTIONS = ("after", "filled", "first_unset", "mentions", "values_of", *functions.FUNCTIONS)
+FUNCTIONS = ("after", "filled", "first_unset", "mentions", "says", "values_of", *functions.FUNCTIONS)
 """Those that `functions` lacks depend on the conversation: a scope has each as "name()"."""
 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For)

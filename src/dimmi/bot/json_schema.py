@@ -50,7 +50,7 @@ def with_schemas(files: Mapping[str, str]) -> dict[str, str]:
     """A bot's files by their paths in its folder, with both schemas added and named in each YAML file."""
     linked = dict(files)
     for name, text in files.items():
-        if name.endswith((".yml", ".yaml")):
+        if name.endswith((".yml", ".yaml")) and name != "settings.yml":
             kind: Kind = "tests" if name.startswith("tests/") else "bot"
             rest = text.partition("\n")[2] if text.startswith(MODELINE) else text
             linked[name] = f"{MODELINE}{'../' * name.count('/')}{FOLDER}/{kind}.json\n{rest}"

@@ -56,7 +56,9 @@ def read_bot(source: str | Path) -> Bot:
         file = validated(BotFile, tree, main)
         actions, text = folder / "actions.py", json.dumps(tree)
         content = text.encode() + (actions.read_bytes() if actions.is_file() else b"")
-        origin = Origin(hashlib.sha256(content).hexdigest()[:12], sorted(set(_ENVIRONMENT.findall(text))))
+        # Examples may be users' own sentences, which must not name a secret.
+        code = json.dumps({key: part for key, part in tree.items() if key not in ("intents", "out_of_scope")})
+        origin = Origin(hashlib.sha256(content).hexdigest()[:12], sorted(set(_ENVIRONMENT.findall(code))))
         bot = Bot(file, file.name or folder.name, origin, folder)
         if mistakes := list(find_mistakes(bot)):
             raise _error(main, tree, mistakes)

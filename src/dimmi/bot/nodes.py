@@ -21,7 +21,7 @@ from dimmi.bot.replies import Choices, Sayings
 
 RESERVED = (
     *("confidence", "contexts", "entities", "env", "form", "intent"),
-    *("last_action", "message", "now", "slots", "text", "variables"),
+    *("last_action", "memory", "message", "now", "slots", "text", "variables"),
 )
 """Names that expressions already use. A variable of such a name is read as `variables["text"]`."""
 FREE_TEXT = "text"

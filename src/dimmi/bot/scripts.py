@@ -116,6 +116,8 @@ class Step(Part):
         Name, Annotated[tuple[Annotated[Data, AfterValidator(_result)], ...], BeforeValidator(listed)]
     ] = {}
     """The variables that each action returns, or `fail`. A list has one result for each call."""
+    effects: dict[Name, Annotated[tuple[dict[str, Data], ...], BeforeValidator(listed)]] = {}
+    """The rest of each call's result, such as its `replies` and `jump`, as `dimmi export` shows it."""
     bot: Texts = ()
     """Words that the replies must hold, in order."""
     expect: Expected = Expected()
@@ -149,6 +151,8 @@ class Script(Part):
     time_zone: Annotated[str, AfterValidator(time_zone_name)] | None = None
     variables: dict[Name, Data] = {}
     """Set before the first turn."""
+    memory: dict[Name, Data] = {}
+    """What the bot remembers of the user at the start."""
     history: Names = ()
     """Actions that came before the first turn, for a test that starts in the middle of a conversation."""
     turns: Annotated[tuple[Step, ...], Field(min_length=1)]

@@ -56,6 +56,9 @@ def serve(
     channels: Annotated[
         Path | None, typer.Option(help="A YAML file that puts bots on the web, Telegram, Slack and others.")
     ] = None,
+    public_url: Annotated[
+        str | None, typer.Option(help="Where users reach this server, for tracked links and pictures.")
+    ] = None,
     log: Annotated[Literal["text", "json"], typer.Option(help="json adds a line for each turn.")] = "text",
     rasa_origin: Annotated[
         list[str] | None, typer.Option(help="A site that may call Rasa's REST channel without a token.")
@@ -80,6 +83,7 @@ def serve(
         idle_minutes=idle,
         retention_days=retention,
         channels=channels,
+        public_url=public_url,
         log=log,
         rasa_origins=tuple(rasa_origin or ()),
         studio=studio,

@@ -13,6 +13,8 @@ from dimmi.nlu.data import MAX_TEXT
 from dimmi.runtime.runtime import Runtime
 from dimmi.turn import Reply
 
+USER = "terminal"
+"""The same in every chat, so that a database keeps their memory."""
 _TOO_LONG = f"A message may have at most {MAX_TEXT:,} characters."
 
 
@@ -31,7 +33,9 @@ def talk(folder: Path, database: str, as_json: bool) -> None:
             print("Type a message, or a [button]'s label. Ctrl-D ends the chat.", file=sys.stderr)
         show(shown)
         for text in _typed() if typing else _piped():
-            answer = runtime.send(name, Message(conversation=conversation, text=text), channel="terminal")
+            answer = runtime.send(
+                name, Message(conversation=conversation, text=text, user=USER), channel="terminal"
+            )
             if as_json:
                 print(json_line(answer.to_json()), file=out, flush=True)
             else:

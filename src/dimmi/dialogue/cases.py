@@ -9,7 +9,7 @@ from dimmi.bot.sandbox import ExpressionError
 from dimmi.dialogue import history, speech
 from dimmi.dialogue.clarifying import suggest
 from dimmi.dialogue.scope import slot_values
-from dimmi.dialogue.state import Pending, Result, as_said
+from dimmi.dialogue.state import LISTS, Pending, Result, as_said
 from dimmi.dialogue.walk import Failed, Flow, Suspended, Walk
 from dimmi.turn import Acted
 
@@ -114,6 +114,7 @@ def _call(walk: Walk, act: Act) -> Result | None:
             asking=(walk.form and walk.form.asking) or None,
             backup=tuple(walk.replies),
             corrected=walk.corrected,
+            memory=walk.memory,
         )
         raise Suspended(pending) from None
     result = returned if returned is None or isinstance(returned, Result) else Result(returned)
@@ -130,6 +131,12 @@ def _apply(walk: Walk, act: Act, result: Result) -> Flow:
         speech.hand_off(walk, {})
     if result.restart:
         walk.restart()
+    walk.remember(result.remember)
+    if result.entities:
+        lists = {**walk.memory.get(LISTS, {}), **result.entities}
+        walk.remember({LISTS: {name: values for name, values in lists.items() if values} or None})
+    if result.forget:
+        walk.memory, walk.forgotten = {}, True
     whole = dict(result.variables) if result.value is None else result.value
     walk.assign({act.into: whole} if act.into else result.variables)
     walk.set_contexts(result.contexts)

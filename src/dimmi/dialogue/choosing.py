@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dimmi.bot.nodes import Leaving
 from dimmi.dialogue.state import Form, Paused
-from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
+from dimmi.dialogue.walk import MAX_MISSES, Flow, Search, Walk
 
 MAX_PAUSED = 5
 """Digressions within digressions. Beyond it, the oldest is not returned to."""
@@ -26,26 +26,38 @@ def first(walk: Walk, names: Iterable[str], inside: Iterable[str] = ()) -> str |
     return next(accepting, None)
 
 
+def _search(
+    walk: Walk, parent: str | None, allowed: Callable[[str], bool], start: int = 0, inside: Iterable[str] = ()
+) -> str | None:
+    found = first(walk, filter(allowed, walk.bot.candidates(parent, walk.scope, start)), inside)
+    if walk.watch:
+        walk.watch(Search(parent, start, allowed, found))
+    return found
+
+
 def child_of(walk: Walk, parent: str) -> str | None:
     # A child that fired already would send the walk round in a circle, unless a variable has changed since.
-    names = walk.bot.candidates(parent, walk.scope)
-    return first(walk, (name for name in names if walk.changes_at.get(name) != walk.changes))
+    return _search(walk, parent, lambda name: walk.changes_at.get(name) != walk.changes)
 
 
 def sibling_from(walk: Walk, name: str) -> str | None:
-    bot = walk.bot
-    names = bot.candidates(bot.parents[name], walk.scope, bot.graph.vertices[name].coordinate[-1] - 1)
-    return first(walk, names, bot.folders.get(name, ()))
+    bot, start = walk.bot, walk.bot.graph.vertices[name].coordinate[-1] - 1
+    return _search(walk, bot.parents[name], lambda _: True, start, bot.folders.get(name, ()))
 
 
 def top_level(walk: Walk, allowed: Callable[[str], bool] = lambda _: True) -> str | None:
+    return _search(walk, None, lambda name: name not in walk.changes_at and allowed(name))
+
+
+def would_take(walk: Walk, allowed: Callable[[str], bool] = lambda _: True) -> str | None:
+    """What `top_level` would give, for a walk that is not going there."""
     names = walk.bot.candidates(None, walk.scope)
     return first(walk, (name for name in names if name not in walk.changes_at and allowed(name)))
 
 
 def has_node(walk: Walk) -> bool:
     """Whether a top-level node names the message's intent, and accepts it."""
-    return top_level(walk, lambda name: bool(walk.bot.nodes[name].intent)) is not None
+    return would_take(walk, lambda name: bool(walk.bot.nodes[name].intent)) is not None
 
 
 def follow(walk: Walk, flow: Flow) -> tuple[str | None, bool]:

@@ -42,11 +42,11 @@ def suggest(walk: Walk, count: int) -> None:
 def _offers(walk: Walk, ranking: Iterable[Ranked]) -> list[Offer]:
     """A button for each node that the message would reach with one of these intents."""
     with walk.scope.showing({"intent": None}):
-        anyway = choosing.top_level(walk)
+        anyway = choosing.would_take(walk)
     offers: dict[str, Offer] = {}
     for each in ranking:
         with walk.scope.showing({"intent": each.intent, "confidence": 1.0}):
-            name = choosing.top_level(walk)
+            name = choosing.would_take(walk)
         if not name or name == anyway or name in offers or walk.bot.nodes[name].fallback:
             continue
         if (label := _label(walk, name, each.intent)) and all(label != o.label for o in offers.values()):

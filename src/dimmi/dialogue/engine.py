@@ -10,7 +10,7 @@ from types import MappingProxyType
 from dimmi.bot.bot import Bot
 from dimmi.bot.sandbox import ExpressionError
 from dimmi.dialogue import repair, route, speech
-from dimmi.dialogue.session import afresh, refreshed, state_after
+from dimmi.dialogue.session import afresh, after_aside, refreshed, state_after
 from dimmi.dialogue.state import Finished, Message, Pending, Returned, State
 from dimmi.dialogue.walk import Failed, Setting, Suspended, Walk
 from dimmi.dialogue.wording import built_in
@@ -31,15 +31,22 @@ def advance(
     *,
     env: Mapping[str, str] = _NO_ENVIRONMENT,
     opening: bool = False,
+    node: str | None = None,
 ) -> Finished | Pending:
     """The turn for one message, or the next action that it needs.
 
     To resume, call again with that action's result added to `results`. The walk starts over and,
     being pure, comes the same way. With `opening`, a first message is itself the one that opens the dialog.
+    With `node`, that node fires aside from the conversation, in place of any that the message would reach.
     """
     setting, walks = Setting(bot, now, random.Random(seed), iter(results), env), list[Walk]()
     try:
-        _take_turn(setting, _with_hosts(refreshed(bot, state, now), message), message, heard, opening, walks)
+        state = _with_hosts(refreshed(bot, state, now), message)
+        if node:
+            walks.append(Walk(setting, replace(state, at=None, form=None, paused=()), message, heard))
+            route.fire(walks[0], node)
+            return _finished(walks, after_aside(state, state_after(walks[0])))
+        _take_turn(setting, state, message, heard, opening, walks)
     except Suspended as suspended:
         return suspended.pending
     except (ExpressionError, Failed) as error:
@@ -125,7 +132,7 @@ def _finished(walks: Sequence[Walk], state: State, error: str | None = None) -> 
 def _undone(walks: Sequence[Walk], why: str) -> Finished:
     """A polite reply and the state as it was, so that the user can say the same again."""
     walk = walks[-1]
-    walk.replies, walk.outcome, walk.sayings = [], "error", 0
+    walk.replies, walk.outcome, walk.error, walk.sayings = [], "error", why, 0
     try:
         speech.say_wording(walk, "error")
     except (ExpressionError, Failed):

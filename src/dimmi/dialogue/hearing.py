@@ -8,7 +8,7 @@ from dimmi.bot.bot import Bot
 from dimmi.dialogue import answers
 from dimmi.dialogue.availability import Parse, available
 from dimmi.dialogue.phrases import RESERVATION
-from dimmi.dialogue.state import State
+from dimmi.dialogue.state import LISTS, State
 from dimmi.dialogue.strays import without_stray_intent
 from dimmi.nlu.data import SURE, Understanding
 
@@ -17,6 +17,11 @@ _OPENING = re.compile(r"\W*\w[^,.;:!?]{0,60}(?=[,.;:!])")
 
 def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
     """What a model's `parse` makes of a message. A correction or a long answer may take a second reading."""
+    if given := state.memory.get(LISTS):
+        lists = {
+            name: each if isinstance(each, dict) else dict.fromkeys(each, ()) for name, each in given.items()
+        }
+        model = partial(model, lists=lists)  # type: ignore[call-arg]
     context, parse = state.context, partial(available, bot, state.contexts, model)
     if "correct" in bot.file.repair and answers.starts_correction(text):
         for form in (state.form, state.completed):

@@ -7,7 +7,7 @@ from dimmi.dialogue import asking, choosing, confirming, forms, repair, speech
 from dimmi.dialogue.cases import run_case, say_again
 from dimmi.dialogue.clarifying import clarify
 from dimmi.dialogue.scope import values_of
-from dimmi.dialogue.walk import Flow, Walk
+from dimmi.dialogue.walk import Failed, Flow, Walk
 
 
 def respond(walk: Walk) -> None:
@@ -27,6 +27,12 @@ def open_dialog(walk: Walk) -> None:
     """Walk for a user who has said nothing yet, and so cannot be misunderstood."""
     _listen(walk)
     _go(walk, choosing.top_level(walk, lambda name: not walk.bot.nodes[name].fallback))
+
+
+def fire(walk: Walk, name: str) -> None:
+    if name not in walk.bot.nodes:
+        raise Failed(f'a message was scheduled for the node "{name[:100]}", which does not exist')
+    _go(walk, name)
 
 
 def _listen(walk: Walk) -> None:

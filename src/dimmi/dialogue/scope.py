@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from dimmi.bot.sandbox import shown
-from dimmi.dialogue import history
+from dimmi.bot.sandbox import ExpressionError, shown
+from dimmi.dialogue import history, phrases
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.words import key_of
 from dimmi.turn import Slot
@@ -94,6 +94,12 @@ def _mentions(walk: "Walk", *phrases: Any) -> bool:
     )
 
 
+def _says(text: str, answer: Any) -> bool:
+    if answer not in ("yes", "no"):
+        raise ExpressionError('says() takes "yes" or "no"')
+    return phrases.says(answer, text) or (answer == "yes" and phrases.agrees(text))
+
+
 def _now(walk: "Walk") -> dict[str, Any]:
     now = walk.setting.now
     return {
@@ -144,6 +150,7 @@ _OF_MESSAGE: dict[str, Callable[["Walk"], Any]] = {
         "turn": walk.before.turns + 1,
     },
     "mentions()": lambda walk: lambda *phrases: _mentions(walk, *phrases),
+    "says()": lambda walk: lambda answer: _says(walk.text, answer),
     "values_of()": lambda walk: lambda name: values_of(walk.heard, name),
     "after()": lambda walk: lambda *names: history.came_after(walk.events, names),
     "filled()": lambda walk: lambda *names: history.was_filled(walk.events, names),
@@ -153,6 +160,7 @@ _OF_MESSAGE: dict[str, Callable[["Walk"], Any]] = {
 }
 _LIVE: dict[str, Callable[["Walk"], Any]] = {
     "variables": lambda walk: walk.variables,
+    "memory": lambda walk: walk.memory,
     "contexts": lambda walk: walk.contexts,
     "message": lambda walk: walk.scope["(message)"] | {"returning": walk.returning},
     "last_action": lambda walk: history.last_action(walk.events),

@@ -43,10 +43,13 @@ def afresh(state: State, kept: Collection[str]) -> State:
         hosted=tuple(name for name in state.hosted if name in kept),
         context=Context(language=state.context.language),
         time_zone=state.time_zone,
+        memory=state.memory,
     )
 
 
 def state_after(walk: Walk) -> State:
+    if walk.forgotten:
+        return State()
     before, file = walk.before, walk.bot.file
     worn = {name: left - (name not in walk.renewed) for name, left in walk.contexts.items()}
     said = tuple(replace(reply, handoff=None, pause=None) for reply in walk.replies[walk.repeat_from :])
@@ -70,7 +73,20 @@ def state_after(walk: Walk) -> State:
         context=_context(walk),
         time_zone=walk.message.time_zone or before.time_zone,
         time=walk.setting.now.timestamp() if file.idle else None,
+        memory=walk.memory,
     )
+
+
+def after_aside(before: State, after: State) -> State:
+    """A node that fired unasked leaves the conversation where it stood, unless it waits for an answer itself."""
+    if after.at or after.form or not after.started:
+        return after
+    offers = (
+        *after.offers,
+        *(old for old in before.offers if all(old.value != o.value for o in after.offers)),
+    )
+    changed = {name: getattr(after, name) for name in ("variables", "memory", "cycles", "time")}
+    return replace(before, offers=offers, **changed)
 
 
 def _undoable(walk: Walk) -> Form | None:

@@ -55,9 +55,8 @@ def say_for_action(walk: Walk, said: Said) -> None:
         links = tuple(
             button for button in said.reply.buttons if button.url and markdown.is_safe_url(button.url)
         )
-        image = said.reply.image if markdown.is_safe_url(said.reply.image or "") else None
         # An action's text may come from anywhere, so it is never markup.
-        add(walk, replace(said.reply, buttons=links, image=image, html=None))
+        add(walk, replace(said.reply, buttons=links, image=_safe(said.reply.image), html=None))
     offer(walk, said.offers)
 
 
@@ -140,7 +139,10 @@ def _reply(walk: Walk, saying: Saying) -> Reply:
 
 def _url(walk: Walk, template: str | None) -> str | None:
     """A value in the template must not be able to make it `javascript:`."""
-    url = walk.render(template or "").replace(" ", "%20")
+    return _safe(walk.render(template or "").replace(" ", "%20"))
+
+
+def _safe(url: str | None) -> str | None:
     return url if url and (markdown.is_safe_url(url) or ":" not in url) else None
 
 

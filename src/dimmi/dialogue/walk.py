@@ -1,7 +1,9 @@
 """A turn under way: what it has heard, set and said so far. The engine's other modules move it along."""
 
+import json
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -18,6 +20,8 @@ from dimmi.turn import Acted, Outcome, Reply, Slot
 
 MAX_NODES = 200
 """Nodes that may fire in one turn."""
+MAX_MEMORY = 64_000
+"""Characters of JSON that a bot may keep of one user."""
 MAX_MISSES = 2
 """How many messages in a row may pass a question by before the bot lets the user go."""
 
@@ -56,6 +60,20 @@ class Setting:
     env: Mapping[str, str]
 
 
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A look for a node among siblings, from the one at `start` on."""
+
+    parent: str | None
+    start: int
+    allowed: Callable[[str], bool]
+    found: str | None
+
+
+WATCHER: ContextVar[Callable[["Walk"], Callable[[Search], None]] | None] = ContextVar("watcher", default=None)
+"""It is given each new walk, and gives what to tell of the walk's searches."""
+
+
 class Walk:
     setting: Setting
     before: State
@@ -65,6 +83,7 @@ class Walk:
     heard: Understanding
     language: str
     variables: dict[str, Any]
+    memory: Mapping[str, Any]
     contexts: dict[str, int]
     events: list[Event]
     returning: bool
@@ -78,6 +97,7 @@ class Walk:
         self.at, self.resume, self.form, self.paused = state.at, state.resume, state.form, list(state.paused)
         self.variables, self.spent = dict(state.variables), set(state.spent)
         self.contexts, self.cycles, self.events = dict(state.contexts), dict(state.cycles), list(state.events)
+        self.memory, self.forgotten = state.memory, False
         self.renewed: set[str] = set()
         """Contexts that this message does not wear down."""
         self.replies: list[Reply] = []
@@ -86,6 +106,7 @@ class Walk:
         self.actions: list[str] = []
         self.calls: list[Acted] = []
         self.outcome: Outcome = "answered"
+        self.error: str | None = None
         self.sayings = self.changes = self.fallbacks = 0
         self.repeat_from = 0
         """The first reply that "say that again" would repeat."""
@@ -99,6 +120,7 @@ class Walk:
         self.asked = False  # Whether the engine itself waits for an answer.
         self.message_used = False  # One message answers one form: the next form on the walk asks afresh.
         self.scope = Scope(self)
+        self.watch = watcher(self) if (watcher := WATCHER.get()) else None
 
     @property
     def node(self) -> Node | None:
@@ -133,6 +155,12 @@ class Walk:
             self.variables[name] = value
             self.note("set", name, value)
         self.spent.difference_update(values)
+
+    def remember(self, values: Mapping[str, Any]) -> None:
+        self.changes += any(self.memory.get(name) != value for name, value in values.items())
+        self.memory = {name: value for name, value in {**self.memory, **values}.items() if value is not None}
+        if values and (size := len(json.dumps(self.memory, ensure_ascii=False))) > MAX_MEMORY:
+            raise Failed(f"the user's memory would have {size:,} characters, and may have {MAX_MEMORY:,}")
 
     def restore(self, values: Mapping[str, Any]) -> None:
         """None stands for a variable that did not exist."""

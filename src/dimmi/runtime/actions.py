@@ -9,9 +9,9 @@ import symtable
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
@@ -21,14 +21,17 @@ from pydantic import TypeAdapter
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.expressions import as_data
-from dimmi.dialogue.state import Later, Message, Pending, Result, as_said
+from dimmi.dialogue.state import Message, Pending, Record, Result, as_said, items
 from dimmi.environment import blanked
 from dimmi.errors import DimmiError
+from dimmi.runtime.services import Services
+from dimmi.store.erasing import last_erasure
 
 log = logging.getLogger(__name__)
 
 RESULT = TypeAdapter(Result)
 GRACE_SECONDS = 0.1
+DRAWS = "draw_"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +42,49 @@ class Call(Pending):
     now: datetime
     key: str
     """The same when a crash makes the call happen again. Pass it on as an idempotency key."""
+    folder: Path = Path()
+    shared: Any = None
+    """What `on_load` in actions.py returned. Calls on many threads share it."""
+    services: Services = field(default_factory=Services, repr=False)
+
+    @property
+    def user(self) -> str:
+        """The pseudonym that this user's records have."""
+        return self.services.owner
+
+    @property
+    def turn(self) -> int:
+        return self.services.turn.number
+
+    def records(
+        self,
+        kind: str,
+        keys: Collection[str] | None = None,
+        since: datetime | None = None,
+        mine: bool = False,
+        limit: int = 1000,
+    ) -> list[Record]:
+        """This bot's records of all users, or only of this one. The latest first."""
+        return self.services.records(kind, keys, since, mine, limit)
+
+    def link(self, url: str, node: str, slots: Mapping[str, Any] | None = None) -> str:
+        """An address that leads to `url`, and whose first click fires `node`. Without a public address, `url`."""
+        return self.services.link(self.key, url, node, slots or {})
+
+    def picture(self, function: str, value: Any) -> str | None:
+        """The address of what `function(value, shared)` draws when it is fetched. None without a server."""
+        if not function.startswith(DRAWS):
+            raise ValueError(f'the name of a function that draws starts with "{DRAWS}"')
+        return self.services.picture(self.key, function, value)
+
+    def last_erasure(self) -> float:
+        """Changes when anyone is erased: the moment to drop what was learnt from records."""
+        return last_erasure(self.services.store.engine) if self.services.store else 0
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    run: Callable[[Call], Any]
+    run: Callable[[Any], Any]
     seconds: float
 
 
@@ -64,7 +105,7 @@ def check_actions(bot: Bot) -> None:
 
 
 def load_actions(bot: Bot) -> dict[str, Action]:
-    """The functions that the bot's nodes name. This runs the bot's actions.py."""
+    """The functions that the bot's nodes name, and those that draw. This runs the bot's actions.py."""
     wanted, path = _functions_wanted(bot), _file_of(bot)
     if not wanted:
         return {}
@@ -78,7 +119,22 @@ def load_actions(bot: Bot) -> dict[str, Action]:
             inspect.signature(functions[name]).bind(None)
         except TypeError:
             raise DimmiError(f"{path}: an action takes one argument. Write `def {name}(call):`.") from None
-    return {name: Action(functions[name], bot.file.action_timeout) for name in wanted}
+    try:
+        shared = functions["on_load"](path.parent) if "on_load" in functions else None
+    except DimmiError:
+        raise
+    except Exception as error:
+        raise _failure(path, error) from None
+
+    def given_the_bot(function: Callable[[Call], Any]) -> Callable[[Call], Any]:
+        return lambda call: function(replace(call, folder=path.parent, shared=shared))
+
+    def drawing(function: Callable[[Any, Any], bytes]) -> Callable[[Any], bytes]:
+        return lambda value: function(value, shared)
+
+    every = {f"picture {name}": drawing(each) for name, each in functions.items() if name.startswith(DRAWS)}
+    every |= {name: given_the_bot(functions[name]) for name in wanted}
+    return {name: Action(run, bot.file.action_timeout) for name, run in every.items()}
 
 
 def unload_actions(bot: Bot) -> None:
@@ -176,7 +232,6 @@ def _stored_form(result: Any) -> Result:
         raise TypeError(
             f"an action returns a dict of variables, a Result or None, not {type(result).__name__}"
         )
-    replies = [result.replies] if isinstance(result.replies, str) else result.replies
-    later = [result.later] if isinstance(result.later, Later) else result.later
-    whole = replace(result, replies=tuple(map(as_said, replies)), later=tuple(later))
+    replies = tuple(map(as_said, items(result.replies)))
+    whole = replace(result, replies=replies, later=items(result.later), records=items(result.records))
     return RESULT.validate_python(as_data(whole))

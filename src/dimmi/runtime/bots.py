@@ -71,6 +71,7 @@ class Bots:
                     f'{twin.folder} and {entry.folder} are both named "{name}". Change one\'s `name`.'
                 )
         self.folders = {name: entry.folder for name, entry in self._entries.items()}
+        self.sources = {name: entry.source for name, entry in self._entries.items()}
         for (stamp, bot), loaded in zip(first, self._load([bot for _, bot in first]), strict=True):
             entry = self._entries[bot.name]
             entry.loaded, entry.tried = loaded, _with_includes(stamp, entry, bot)
@@ -88,6 +89,10 @@ class Bots:
 
     def loaded(self) -> dict[str, Loaded]:
         return {name: loaded for name, entry in self._entries.items() if (loaded := entry.loaded)}
+
+    def mistake(self, name: str) -> str | None:
+        """Why a bot's files did not load, the last time that they were tried."""
+        return self._entry(name).error
 
     def reload(self, name: str) -> Loaded:
         """Read a bot's files again. Until that has worked, the version in memory answers."""

@@ -13,31 +13,26 @@ from threading import Semaphore
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import TypeAdapter
-from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from dimmi.bot.bot import Bot
 from dimmi.dialogue.engine import welcome
 from dimmi.dialogue.session import refreshed
-from dimmi.dialogue.state import Later, Message, State
+from dimmi.dialogue.state import Message, State
 from dimmi.nlu.model import Model
+from dimmi.runtime import keeping
 from dimmi.runtime.bots import Bots
+from dimmi.runtime.keeping import LATER, STATE, Outlet
 from dimmi.runtime.turns import Attempt, Worked
 from dimmi.runtime.turns import seed_of as seed_of
-from dimmi.store import links, schedule
+from dimmi.store import schedule
 from dimmi.store.conversations import LEASE_SECONDS, Store
-from dimmi.store.database import IN_MEMORY, LeaseError
+from dimmi.store.database import IN_MEMORY, ErasedError, LeaseError
 from dimmi.store.writing import transact
 from dimmi.turn import Reply, Turn
 
-Outlet = Callable[[Connection, Turn, str | None], None]
-"""Writes what must be committed with a turn. It gets the id of the turn's message."""
 Prepare = Callable[[Bot, State, Message], tuple[State, Message]]
 """Adapts a message and the state that it meets, for a caller with a protocol of its own."""
-
-_STATE = TypeAdapter(State)
-_LATER = TypeAdapter(Later)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +67,8 @@ class Runtime:
 
     With `preload`, only that many bots are loaded now, and each other one at its first message.
     `workers` is how many processes share this machine's cores.
+    `public_url` is where users reach a server on the same database, for actions' links and pictures.
+    "" is a server with no such address, whose pictures only its own clients can fetch.
     """
 
     def __init__(
@@ -81,7 +78,9 @@ class Runtime:
         *,
         preload: int | None = None,
         workers: int = 1,
+        public_url: str | None = None,
     ) -> None:
+        self._address = public_url and public_url.rstrip("/")
         self._cores = Semaphore(max((os.cpu_count() or 1) // workers, 1))
         # The bots come first, so that a mistake in one leaves no new database behind.
         first: list[Bot] = []
@@ -148,23 +147,31 @@ class Runtime:
         return schedule.claim(self.store.engine, self.folders, now, has_outbox=bool(self.outlets))
 
     def send_scheduled(self, due: schedule.Due, at: float | None = None) -> Turn | None:
-        """None if the message is no longer wanted."""
-        later = _LATER.validate_python(due.content)
+        """None if the message is no longer wanted, or had nothing to say."""
+        if due.content == keeping.FAREWELL_SENT:
+            keeping.finish_forgetting(self.store, due)
+            return None
+        later = LATER.validate_python(due.content)
         message = Message(conversation=due.conversation, text="", id=f"scheduled:{due.id}")
 
         def work(attempt: Attempt, state: State) -> Worked:
             since = self.store.turns_after(due.bot, due.conversation, due.after) if later.if_silent else []
-            if not all(turn.scheduled for turn in since):
+            now = attempt.now(state)
+            late = later.until is not None and now > later.until
+            if (
+                late
+                or not all(turn.scheduled for turn in since)
+                or not schedule.waits(self.store.engine, due)
+            ):
                 transact(self.store.engine, partial(schedule.strike, due=due))
                 raise schedule.CancelledError
-            now = attempt.now(state)
-            if later.intent:  # It was asked for with these variables, however long ago.
+            if later.intent or later.node:  # It was asked for with these variables, however long ago.
                 state = refreshed(attempt.loaded.bot, replace(state, time=None), now)
             return attempt.remind(state, later, message, now)
 
-        with suppress(schedule.CancelledError):
+        with suppress(schedule.CancelledError, ErasedError):
             answer = self._take_turn(due.bot, message, due.channel, due.user, at, work, due)
-            return None if answer.repeated else answer.turn
+            return None if answer.repeated or keeping.is_silent(answer.turn, due) else answer.turn
         return None
 
     def welcome(self, bot: str, conversation: str) -> tuple[Reply, ...]:
@@ -189,47 +196,26 @@ class Runtime:
         )
         deadline = began + longest + 2 * LEASE_SECONDS
         while True:
-            place = self.store.read(bot, message.conversation, deadline - time.perf_counter(), message.id)
-            state = _STATE.validate_python(place.state or {})
+            place = self.store.read(
+                bot, message.conversation, deadline - time.perf_counter(), message.id, user
+            )
+            state = STATE.validate_python(place.state or {})
             if place.answered:
                 return Answer(place.answered, state, repeated=True)
             try:
                 moment = time.time() if at is None else at
-                attempt = Attempt(self.store, loaded, place, channel, user, moment, self._cores)
+                attempt = Attempt(
+                    self.store, loaded, place, channel, user, moment, self._cores, self._address
+                )
                 # In a context of its own, or an idle thread's would keep this version of the bot alive.
                 worked = copy_context().run(work, attempt, state)
                 turn = replace(worked.turn, latency_ms=round((time.perf_counter() - began) * 1000, 2))
-                stored = _STATE.dump_python(worked.state, mode="json", exclude_defaults=True)
-                also = partial(self._write_with, turn, message.id, worked.later, due)
-                self.store.commit(place, stored, turn, message.id, also)
+                keeping.keep(attempt, replace(worked, turn=turn), message.id, due, self.outlets.get(channel))
                 return Answer(turn, worked.state)
             except BaseException as error:
                 if place.leased:
                     with suppress(SQLAlchemyError):  # If the database is the trouble, the lease runs out.
                         self.store.release(place)
                 # A turn that has called no action has done nothing yet, and simply starts over.
-                if place.leased or not isinstance(error, LeaseError) or time.perf_counter() > deadline:
+                if place.leased or type(error) is not LeaseError or time.perf_counter() > deadline:
                     raise
-
-    def _write_with(
-        self,
-        turn: Turn,
-        message: str | None,
-        planned: Iterable[Later],
-        due: schedule.Due | None,
-        connection: Connection,
-    ) -> None:
-        if due:
-            schedule.strike(connection, due)
-            links.relay(connection, turn)
-        rows = (
-            (
-                later.name,
-                later.due(turn.time or 0),
-                (later.replies or later.intent) and _LATER.dump_python(later, mode="json"),
-            )
-            for later in planned
-        )
-        schedule.plan(connection, turn, rows)
-        if outlet := self.outlets.get(turn.channel):
-            outlet(connection, turn, message)

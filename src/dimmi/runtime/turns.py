@@ -3,9 +3,9 @@
 import copy
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from functools import partial
+from functools import partial, reduce
 from threading import Semaphore
 from zoneinfo import ZoneInfo
 
@@ -15,6 +15,7 @@ from dimmi.dialogue.state import Finished, Later, Message, Pending, Result, Stat
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.actions import RESULT, Call, call_action
 from dimmi.runtime.bots import Loaded
+from dimmi.runtime.services import Services
 from dimmi.store.conversations import Place, Store
 from dimmi.turn import Acted, Turn
 
@@ -30,7 +31,8 @@ class Worked:
 
     turn: Turn
     state: State
-    later: Sequence[Later] = ()
+    effects: Result = field(default_factory=Result)
+    """Those of all its actions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,7 @@ class Attempt:
     time: float
     cores: Semaphore
     """More messages in the encoder than there are cores would all be late, and hold up the thread that commits."""
+    address: str | None
 
     def now(self, state: State, zone: str | None = None) -> datetime:
         return datetime.fromtimestamp(
@@ -53,6 +56,7 @@ class Attempt:
         )
 
     def answer(self, state: State, message: Message, now: datetime, opening: bool = False) -> Worked:
+        state = replace(state, memory=self.place.memory)
         parse = partial(self.loaded.model.parse, now=now, language=message.language)
         with self.cores:
             heard = hear(self.loaded.bot, state, state.words(message), parse)
@@ -60,10 +64,14 @@ class Attempt:
 
     def remind(self, state: State, later: Later, message: Message, now: datetime) -> Worked:
         """The turn of a scheduled message. Its own replies leave the conversation where it stands."""
-        if later.intent:
+        state = replace(state, memory=self.place.memory)
+        if later.intent or later.node:
             language = state.context.language or self.loaded.bot.file.language[0]
-            heard = Understanding(later.intent, 1.0, (Ranked(later.intent, 1.0),), language=language)
-            worked = self._walk(state, message, heard, now)
+            ranking = (Ranked(later.intent, 1.0),) if later.intent else ()
+            heard = Understanding(later.intent, 1.0, ranking, language=language, carried=later.slots)
+            worked = self._walk(state, message, heard, now, node=later.node)
+            if later.node and worked.turn.outcome == "error":  # Nobody asked, so nobody needs an apology.
+                worked = Worked(replace(worked.turn, replies=()), state)
         else:
             worked = Worked(replace(self._blank(), outcome="answered"), state)
         said = list(map(as_said, later.replies))
@@ -71,25 +79,33 @@ class Attempt:
         offers = dict.fromkeys(offer.value for offer in worked.state.offers)
         new = tuple(offer for each in said for offer in each.offers if offer.value not in offers)
         state = replace(worked.state, offers=(*new, *worked.state.offers))
-        return Worked(replace(worked.turn, replies=replies, scheduled=True), state, worked.later)
+        effects = Result(later=later.again()) | worked.effects  # An action may cancel or replace the repeat.
+        return Worked(replace(worked.turn, replies=replies, scheduled=True), state, effects)
 
     def _walk(
-        self, state: State, message: Message, heard: Understanding, now: datetime, opening: bool = False
+        self,
+        state: State,
+        message: Message,
+        heard: Understanding,
+        now: datetime,
+        opening: bool = False,
+        node: str | None = None,
     ) -> Worked:
         bot, place, text = self.loaded.bot, self.place, state.words(message)
         seed = seed_of(bot.name, place.conversation, place.turns)
         results: list[Result | None] = []
         walk = partial(advance, bot, state, message, heard, now, seed, env=self.loaded.env, opening=opening)
-        while isinstance(step := walk(results), Pending):
+        while isinstance(step := walk(results, node=node), Pending):
             # A message without an id is known again by its place in the conversation and its content.
             again = message.id or (place.turns, text, message.location)
             key = self.store.pseudonym(bot.name, place.conversation, again, len(results), step.action)
-            given = {field.name: getattr(step, field.name) for field in fields(step)}
-            results.append(self._act(Call(**copy.deepcopy(given), message=message, now=now, key=key)))
+            given = copy.deepcopy({each.name: getattr(step, each.name) for each in fields(step)})
+            services = Services(self._blank(), place.owner, self.store, self.address)
+            results.append(self._act(Call(**given, message=message, now=now, key=key, services=services)))
         if step.error:
             log.error("%s: %s", bot.name, step.error)
-        later = [each for result in results if result and not step.error for each in result.later]
-        return Worked(self._record(step, text, results), step.state, later)
+        effects = reduce(Result.__or__, filter(None, () if step.error else results), Result())
+        return Worked(self._record(step, text, results), step.state, effects)
 
     def _act(self, call: Call) -> Result | None:
         if not (action := self.loaded.actions.get(call.action)):
@@ -98,7 +114,7 @@ class Attempt:
         if earlier is not None:
             return RESULT.validate_python(earlier)
         if result := call_action(call.action, action, call):
-            self.store.end_action(call.key, RESULT.dump_python(result, mode="json"))
+            self.store.end_action(call.key, RESULT.dump_python(result, mode="json"), call.services.attached)
         return result
 
     def _blank(self) -> Turn:

@@ -43,8 +43,16 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
     if settings.workers > 1 and str(settings.database) in (IN_MEMORY, ":memory:", "sqlite:///:memory:"):
         raise DimmiError("Workers cannot share a database in memory. Give --db a file or a URL.")
 
+    address = (settings.public_url or "") if settings.gateway is None else None
+
     def make_service() -> Service:
-        runtime = Runtime(folders, settings.database, preload=PRELOADED, workers=settings.workers)
+        runtime = Runtime(
+            folders,
+            settings.database,
+            preload=PRELOADED,
+            workers=settings.workers,
+            public_url=address,
+        )
         return Service(runtime, settings)
 
     if settings.gateway is not None:

@@ -23,6 +23,8 @@ class Settings:
     retention_days: float | None = None
     channels: str | Path | None = None
     """The file that puts bots on chat platforms and the web."""
+    public_url: str | None = None
+    """Where users reach this server, for actions' tracked links and pictures."""
     log: Literal["text", "json"] = "text"
     rasa_origins: tuple[str, ...] = ()
     """The sites whose pages may call Rasa's REST channel without a token."""
@@ -48,6 +50,10 @@ class Settings:
             )
         if self.language and self.gateway is None:
             raise DimmiError("--language is for a core. Add --gateway, or leave it out.")
+        if self.public_url is not None and not re.fullmatch(r"https?://[^/?#\s]+[^?#\s]*", self.public_url):
+            raise DimmiError("--public-url needs this server's address, such as https://bot.example.com.")
+        if self.public_url and self.gateway is not None:
+            raise DimmiError("A core has no port for links and pictures. Leave --public-url out.")
         for origin in self.rasa_origins:
             if not re.fullmatch(r"\*|https?://[^/*\sA-Z]+", origin):
                 raise DimmiError(

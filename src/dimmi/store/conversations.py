@@ -6,7 +6,7 @@ An action cannot be taken back, so a turn leases its conversation before it call
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_hex
@@ -16,11 +16,12 @@ import sqlalchemy as sa
 from sqlalchemy import bindparam
 
 from dimmi.bot.graph import Graph
-from dimmi.store.database import LeaseError, connect, insert
+from dimmi.store.database import ErasedError, LeaseError, connect, insert
+from dimmi.store.erasing import lock_user, mark_of
 from dimmi.store.log import TURN, VERTICES
 from dimmi.store.prepared import Prepared
 from dimmi.store.pseudonyms import Pseudonyms
-from dimmi.store.tables import actions, conversations, graphs, turns
+from dimmi.store.tables import actions, attachments, conversations, erasures, graphs, memories, turns
 from dimmi.store.writing import transact
 from dimmi.turn import Turn
 
@@ -35,12 +36,20 @@ def _of(table: sa.Table) -> sa.ColumnElement[bool]:
 
 
 _REPEATED = sa.select(turns.c.number).where(_of(turns), turns.c.message == bindparam("of_message"))
+_ERASED = sa.select(sa.func.max(erasures.c.time).label("erased")).where(
+    (erasures.c.mark == bindparam("of_owner_mark")) | (erasures.c.mark == bindparam("of_mark"))
+)
+_ONE_ROW = _ERASED.subquery()
+_ITS_MEMORY = (memories.c.bot == bindparam("of_bot")) & (memories.c.user == bindparam("of_owner"))
 _READ = sa.select(
     conversations.c.turns,
     sa.cast(conversations.c.state, sa.Text),
     conversations.c.leased_until,
     _REPEATED.scalar_subquery(),
-).where(_of(conversations))
+    sa.cast(memories.c.content, sa.Text),
+    memories.c.time,
+    _ONE_ROW.c.erased,
+).select_from(_ONE_ROW.outerjoin(conversations, _of(conversations)).outerjoin(memories, _ITS_MEMORY))
 _LEASED = conversations.c.lease == bindparam("of_lease")
 _UNCHANGED = (conversations.c.turns == bindparam("of_turns")) & (
     _LEASED | (conversations.c.leased_until < bindparam("now"))
@@ -55,16 +64,37 @@ class Place:
 
     bot: str
     conversation: str
+    owner: str
+    """Whose memory the turn has."""
     turns: int = 0
     state: Any = None
     answered: Turn | None = None
     """The turn that the message's id has had already."""
+    memory: dict[str, Any] = field(default_factory=dict)
+    remembered: float | None = None
+    """When the memory was last stored."""
+    erased: float | None = None
+    """When the user or the conversation was last erased, if lately."""
     token: str = field(default_factory=lambda: token_hex(16))
-    leased: bool = False
+    calls: list[str] = field(default_factory=list)
+    """The keys of the actions that the turn has begun."""
+
+    @property
+    def leased(self) -> bool:
+        return bool(self.calls)
 
     @property
     def key(self) -> dict[str, Any]:
         return {"of_bot": self.bot, "of_conversation": self.conversation}
+
+    @property
+    def marks(self) -> dict[str, Any]:
+        return {"of_owner_mark": mark_of(self.owner), "of_mark": mark_of(self.conversation)}
+
+
+def rate(connection: sa.Connection, bot: str, conversation: str, number: int, feedback: int | None) -> bool:
+    rated = turns.update().filter_by(bot=bot, conversation=conversation, number=number)
+    return 0 < number < 2**31 and bool(connection.execute(rated, {"feedback": feedback}).rowcount)
 
 
 class Store:
@@ -76,6 +106,7 @@ class Store:
         begin, every = insert(self.engine, conversations).on_conflict_do_nothing(), conversations.c.keys()
         self._read, self._begin = Prepared(self.engine, _READ), Prepared(self.engine, begin, every)
         self._update = Prepared(self.engine, _ADVANCE, set(every) - {"bot", "conversation"})
+        self._erased = Prepared(self.engine, _ERASED)
         self._add_turn = Prepared(self.engine, turns.insert(), turns.c.keys())
 
     def close(self) -> None:
@@ -89,22 +120,32 @@ class Store:
         keep = insert(self.engine, graphs).values(bot=bot, version=version, vertices=vertices)
         transact(self.engine, lambda connection: connection.execute(keep.on_conflict_do_nothing()).rowcount)
 
-    def read(self, bot: str, conversation: str, patience: float = 0, message: str | None = None) -> Place:
+    def read(
+        self,
+        bot: str,
+        conversation: str,
+        patience: float = 0,
+        message: str | None = None,
+        user: str | None = None,
+    ) -> Place:
         """Waits up to `patience` seconds for another turn's actions."""
-        place, deadline = Place(bot, conversation), time.monotonic() + patience
+        place = Place(bot, conversation, self.pseudonym.owner(user, conversation))
+        asked = place.key | place.marks | {"of_message": message, "of_owner": place.owner}
+        deadline = time.monotonic() + patience
         while True:
             try:
                 with self.engine.connect() as connection:
-                    rows = self._read(connection, {**place.key, "of_message": message}).fetchall()
+                    [row] = self._read(connection, asked).fetchall()
             except sa.exc.DBAPIError as error:
                 if error.connection_invalidated and time.monotonic() < deadline:
                     continue  # The database was restarted, and the pool has now dropped its connections.
                 raise
-            place.turns, state, leased_until, repeated = rows[0] if rows else (0, None, 0, None)
-            place.state = state and json.loads(state)
+            count, state, leased_until, repeated, memory, place.remembered, place.erased = row
+            place.turns, place.state = count or 0, state and json.loads(state)
+            place.memory = json.loads(memory) if memory else {}
             if repeated:
                 place.answered = next(iter(self.turns_after(bot, conversation, repeated - 1, limit=1)), None)
-            if place.answered or leased_until < time.time():
+            if place.answered or (leased_until or 0) < time.time():
                 return place
             if time.monotonic() > deadline:
                 raise LeaseError("The conversation is busy with an earlier message.")
@@ -121,12 +162,21 @@ class Store:
             return connection.scalar(sa.select(actions.c.result).where(actions.c.key == key))
 
         result = transact(self.engine, work)
-        place.leased = True
+        place.calls.append(key)
         return result
 
-    def end_action(self, key: str, result: Any) -> None:
+    def end_action(self, key: str, result: Any, attached: Mapping[str, Mapping[str, Any]]) -> None:
+        """Keep an action's result and attachments, unless its conversation was erased meanwhile."""
         end = actions.update().where(actions.c.key == key).values(result=result)
-        transact(self.engine, lambda connection: connection.execute(end).rowcount)
+        whose = end.returning(actions.c.bot, actions.c.conversation, actions.c.user, actions.c.time)
+
+        def work(connection: sa.Connection) -> None:
+            for call in connection.execute(whose).mappings().all():
+                for name, row in attached.items():
+                    new = insert(self.engine, attachments).on_conflict_do_nothing()
+                    connection.execute(new, {**call, **row, "key": name})
+
+        transact(self.engine, work)
 
     def release(self, place: Place) -> None:
         free = conversations.update().where(_of(conversations), _LEASED).values(lease=None, leased_until=0)
@@ -153,6 +203,17 @@ class Store:
 
         transact(self.engine, work)
 
+    def commit_silence(self, place: Place, also: Callable[[sa.Connection], None]) -> None:
+        """Store only what `also` writes, for a scheduled message that had nothing to say. Its calls leave no trace."""
+        calls = actions.delete().where(actions.c.key.in_(place.calls))
+
+        def work(connection: sa.Connection) -> None:
+            self._advance(connection, place, place.turns, place.state, 0)
+            connection.execute(calls)
+            also(connection)
+
+        transact(self.engine, work)
+
     def turns_after(
         self, bot: str, conversation: str, number: int, *, scheduled: bool = False, limit: int = MAX_READ
     ) -> list[Turn]:
@@ -165,13 +226,13 @@ class Store:
 
     def rate(self, bot: str, conversation: str, number: int, feedback: int | None) -> bool:
         """Keep a user's verdict on a turn. False if there is no such turn."""
-        if not 0 < number < 2**31:
-            return False
-        rate = turns.update().filter_by(bot=bot, conversation=conversation, number=number)
-        return bool(transact(self.engine, lambda to: to.execute(rate, {"feedback": feedback}).rowcount))
+        return transact(self.engine, lambda to: rate(to, bot, conversation, number, feedback))
 
     def _advance(self, connection: sa.Connection, place: Place, turns: int, state: Any, until: float) -> None:
         """Write the conversation's row, leased `until` a time, if it is still as it was read."""
+        lock_user(connection, place.owner)
+        if self._erased(connection, place.marks).fetchall()[0][0] not in (None, place.erased):
+            raise ErasedError("The conversation was erased while this message was being answered.")
         now, lease = time.time(), place.token if until else None
         row = {"turns": turns, "state": state, "lease": lease, "leased_until": until, "time": now}
         new = {"bot": place.bot, "conversation": place.conversation}

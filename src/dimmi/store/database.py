@@ -31,6 +31,10 @@ class LeaseError(Exception):
     """Another writer has the conversation. Nothing of this turn was committed, so it can be sent again."""
 
 
+class ErasedError(LeaseError):
+    """The turn's user or conversation was erased while it was under way, so nothing of it is stored."""
+
+
 def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
     """An engine for a database URL or the path of a SQLite file.
 

@@ -103,6 +103,11 @@ def mark_of(subject: str) -> int:
     return zlib.crc32(subject.encode(errors="replace"))
 
 
+def last_erasure(engine: sa.Engine) -> float:
+    with engine.connect() as connection:
+        return connection.scalar(sa.select(sa.func.max(erasures.c.time))) or 0
+
+
 def lock_user(connection: sa.Connection, owner: str) -> None:
     """One transaction at a time writes or erases what is a user's. SQLite has only one writer anyway."""
     if connection.dialect.name != "sqlite":

@@ -21,3 +21,11 @@ class Pseudonyms:
     def __call__(self, *parts: object) -> str:
         """The same name for the same parts in this database, and no way back without its secret."""
         return hmac.digest(self._key, ascii(parts).encode(), "sha256")[:16].hex()
+
+    def owner(self, user: str | None, conversation: str) -> str:
+        """Whose memory a turn has: its user's, given as a pseudonym, or else its conversation's."""
+        return user or self("conversation", conversation)
+
+    def signature(self, key: str, url: str) -> str:
+        """Of a tracked link. It covers the destination, so that nobody can put another in its place."""
+        return self("redirect", key, url)

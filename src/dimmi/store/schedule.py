@@ -73,6 +73,11 @@ def claim(engine: sa.Engine, bots: Collection[str], now: float, has_outbox: bool
     return sorted((Due(*row) for row in rows), key=lambda each: each.due)
 
 
+def waits(engine: sa.Engine, due: Due) -> bool:
+    with engine.connect() as connection:
+        return connection.scalar(sa.select(scheduled.c.id).filter_by(id=due.id)) is not None
+
+
 def strike(connection: sa.Connection, due: Due) -> None:
     """Take a message off the schedule, in the transaction that stores its turn."""
     if not connection.execute(scheduled.delete().where(scheduled.c.id == due.id)).rowcount:

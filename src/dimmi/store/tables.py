@@ -127,8 +127,8 @@ attachments = sa.Table(
     sa.Column("conversation", sa.Text, nullable=False, index=True),
     sa.Column("user", sa.Text, index=True),
     sa.Column("time", sa.Double, nullable=False),
-    sa.Column("click", sa.JSON),
-    sa.Column("picture", sa.LargeBinary),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("content", sa.JSON, nullable=False),
 )
 
 erasures = sa.Table(

@@ -2,6 +2,7 @@
 
 const script = document.currentScript;
 const socketUrl = new URL("web", script.src).href.replace(/^http/, "ws");
+const located = (url) => (url.startsWith("/pictures/") ? new URL(`../..${url}`, script.src).href : url);
 const options = script.dataset;
 
 const WORDS = {
@@ -188,7 +189,7 @@ async function showAnswer({ turn, replies }, live) {
       toEnd();
       await new Promise((done) => setTimeout(done, Math.min(reply.pause, 60) * 1000));
     }
-    if (reply.image) answer.append(make("img", { src: reply.image, alt: reply.text || words.image, onload: toEnd }));
+    if (reply.image) answer.append(make("img", { src: located(reply.image), alt: reply.text || words.image, onload: toEnd }));
     if (reply.text) answer.append(bubble("bot", reply.html ? formatted(reply.html) : reply.text));
     const choices = reply.buttons.map(({ label, value, url }) =>
       url ? link(url, label) : choice(label, () => say({ button: value, label: label.slice(0, 500).toWellFormed() })));

@@ -8,7 +8,7 @@ from dimmi.dialogue.state import Result
 from dimmi.runtime.actions import RESULT, Call
 from dimmi.runtime.protocols import require_success
 
-_SENT = "action node key text intent slots variables arguments contexts asking corrected".split()
+_SENT = "action node key text intent slots variables arguments contexts asking corrected memory".split()
 
 
 def request(call: Call, bot: Bot, webhook: Webhook) -> dict[str, Any]:

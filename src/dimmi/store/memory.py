@@ -1,0 +1,78 @@
+"""What a bot keeps of a user beyond a conversation: their memory, and records that all users' actions can read."""
+
+from collections.abc import Collection, Iterable, Mapping
+from secrets import token_hex
+from typing import Any
+
+import sqlalchemy as sa
+
+from dimmi.store.database import insert
+from dimmi.store.tables import memories, records
+from dimmi.turn import Turn
+
+FRESH_SECONDS = 86_400
+"""A memory that is only read is touched this often, so that retention counts from its last use."""
+
+
+def keep(
+    connection: sa.Connection, turn: Turn, owner: str, read: Mapping[str, Any], now: Mapping[str, Any]
+) -> None:
+    """Store the changes from `read` to `now`, beside those that other conversations have made since."""
+    here = {"bot": turn.bot, "user": owner}
+    stored = connection.scalar(sa.select(memories.c.content).filter_by(**here)) or {}
+    if not (content := _merged(read, now, stored)):
+        connection.execute(memories.delete().filter_by(**here))
+        return
+    row = {"content": content, "time": turn.time}
+    new = insert(connection.engine, memories).on_conflict_do_update(index_elements=list(here), set_=row)
+    connection.execute(new, _owned(turn, owner) | row)
+
+
+def _merged(read: Any, mine: Any, theirs: Any) -> Any:
+    """A three-way merge, in which None is no value. Where both changed one plain value, the later commit wins."""
+    if theirs == read:
+        return mine
+    if mine == read:
+        return theirs
+    if isinstance(mine, dict) and isinstance(theirs, dict):
+        read = read if isinstance(read, dict) else {}
+        every = {key: _merged(read.get(key), mine.get(key), theirs.get(key)) for key in theirs | mine}
+        return {key: value for key, value in every.items() if value is not None}
+    if isinstance(mine, list) and isinstance(theirs, list):
+        read = read if isinstance(read, list) else []
+        kept = [item for item in theirs if item in mine or item not in read]
+        return kept + [item for item in mine if item not in read and item not in theirs]
+    return mine
+
+
+def add_records(
+    connection: sa.Connection, turn: Turn, owner: str, new: Iterable[tuple[str, str, Any]]
+) -> None:
+    """Each is a kind, a key and a value."""
+    for order, (kind, key, value) in enumerate(new):
+        row = {"id": f"{order:05}.{token_hex(12)}", "kind": kind, "key": key, "value": value}
+        connection.execute(records.insert(), _owned(turn, owner) | row | {"time": turn.time})
+
+
+def find_records(
+    engine: sa.Engine,
+    bot: str,
+    kind: str,
+    keys: Collection[str] | None,
+    since: float | None,
+    owner: str | None,
+    limit: int,
+) -> list[Mapping[Any, Any]]:
+    """The latest first."""
+    query = sa.select(*(records.c[name] for name in ("kind", "value", "key", "user", "time")))
+    query = query.filter_by(bot=bot, kind=kind, **{"user": owner} if owner else {})
+    query = query if keys is None else query.where(records.c.key.in_(keys))
+    query = query if since is None else query.where(records.c.time >= since)
+    with engine.connect() as connection:
+        latest = query.order_by(records.c.time.desc(), records.c.id.desc()).limit(limit)
+        return list(connection.execute(latest).mappings())
+
+
+def _owned(turn: Turn, owner: str) -> dict[str, Any]:
+    """What has no user belongs to its conversation, and is erased with it."""
+    return {"bot": turn.bot, "user": owner, "conversation": None if turn.user else turn.conversation}
