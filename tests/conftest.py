@@ -19,12 +19,13 @@ DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / 
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    """Each run trains its own models. Encoders, which are slow to fetch, are shared with the user's cache."""
+    """Each run trains its own models. Encoders and towns, which are slow to get, come from the user's cache."""
     from dimmi.files import cache_folder
 
-    encoders, cache = cache_folder() / "encoders", tmp_path_factory.mktemp("cache")
-    encoders.mkdir(parents=True, exist_ok=True)
-    (cache / "encoders").symlink_to(encoders)
+    cache = tmp_path_factory.mktemp("cache")
+    for shared in (cache_folder() / "encoders", cache_folder() / "towns"):
+        shared.mkdir(parents=True, exist_ok=True)
+        (cache / shared.name).symlink_to(shared)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DIMMI_CACHE", str(cache))
         yield

@@ -33,7 +33,9 @@ def rain_ahead(settings: WeatherSettings, point: Point, minutes: float = 60) -> 
     query = {"latitude": round(point.lat * 20) / 20, "longitude": round(point.lon * 20) / 20}
     asked = {"hourly": "precipitation,weather_code", "forecast_days": 2, "timezone": "auto"}
     try:
-        forecast = web.fetch_json(url, query | asked, keep=900, timeout=1.5, rate=web.Rate(400, 3600))
+        forecast = web.fetch_json(
+            url, query | asked, keep=900, timeout=1.5, rate=web.Rate(400, 3600), rest=120
+        )
         return _first_rain(forecast, clock.now(), minutes * 60)
     except (web.Unavailable, LookupError, TypeError, ValueError) as error:
         logging.getLogger(__name__).warning("No forecast: %s", error)

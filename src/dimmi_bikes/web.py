@@ -22,7 +22,7 @@ MOST_REDIRECTS = 3
 
 _lock = threading.Lock()
 _answers: OrderedDict[tuple[str, bytes, str], tuple[float, bytes]] = OrderedDict()
-_calls: defaultdict[bytes, deque[float]] = defaultdict(deque)
+_calls: defaultdict[tuple[bytes, object], deque[float]] = defaultdict(deque)
 _paused_until: dict[bytes, float] = {}
 
 
@@ -51,11 +51,13 @@ def fetch(
     keep: float = 0,
     rate: Rate | None = None,
     timeout: float = 4,
+    rest: float = 0,
     via: str | None = None,
     read: Callable[[bytes], Any] = bytes,
 ) -> Any:
     """GETs, or POSTs a `form` or a JSON `body`. An answer that `read` accepts is cached for `keep` seconds.
 
+    After a failed call the address is left alone for `rest` seconds, so that it cannot slow every answer.
     For an address that a server supplied, `via` is the operator's address that led to it.
     """
     host = "a server"
@@ -69,7 +71,11 @@ def fetch(
             return read(content)
         deadline = time.monotonic() + timeout
         _wait_turn(address, rate, timeout)
-        content = _download(request, httpx.URL(via or url), deadline)
+        try:
+            content = _download(request, httpx.URL(via or url), deadline)
+        except (httpx.HTTPError, Unavailable):
+            _pause(address.netloc + address.path.encode(), rest)
+            raise
         answer = read(content)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, RecursionError) as error:
         raise Unavailable(f"{host}: {type(error).__name__}: {error}") from error
@@ -120,21 +126,28 @@ def _remember(key: tuple[str, bytes, str], expiry: float, content: bytes) -> Non
 def _wait_turn(url: httpx.URL, rate: Rate | None, patience: float) -> None:
     with _lock:
         now = clock.now()
-        turn = max(now, _paused_until.get(url.netloc, 0))
-        calls = _calls[url.netloc]
+        turn = max(now, *(_paused_until.get(url.netloc + path, 0) for path in (b"", url.path.encode())))
+        calls = _calls[url.netloc, rate]
         if rate and len(calls) >= rate.calls:
             turn = max(turn, calls[-rate.calls] + rate.seconds)
         if turn - now >= patience:
-            raise Unavailable(f"{url.host}: its request limit is spent for {turn - now:.0f} s", 429)
+            raise Unavailable(
+                f"{url.host}: not to be called for {turn - now:.0f} s, after a failure or at its limit", 429
+            )
         if rate:
-            _calls[url.netloc] = deque([*calls, turn], rate.calls)
+            _calls[url.netloc, rate] = deque([*calls, turn], rate.calls)
     time.sleep(turn - now)
 
 
 def _note_limit(response: httpx.Response) -> None:
     if response.status_code == 429 or response.headers.get("ratelimit-remaining") == "0":
         wait = response.headers.get("retry-after") or response.headers.get("ratelimit-reset", "")
-        _paused_until[response.url.netloc] = clock.now() + (min(int(wait), 3600) if wait.isdecimal() else 60)
+        _pause(response.url.netloc, min(int(wait), 3600) if wait.isdecimal() else 60)
+
+
+def _pause(target: bytes, seconds: float) -> None:
+    if seconds:
+        _paused_until[target] = clock.now() + seconds
 
 
 def _download(request: httpx.Request, chosen: httpx.URL, deadline: float) -> bytes:

@@ -15,15 +15,14 @@ from dimmi_bikes import clock
 from dimmi_bikes.cities import City, city_at, find_city
 from dimmi_bikes.feeds.area import REACH, Area, reaches
 from dimmi_bikes.feeds.catalogue import Listing, list_citybikes, list_gbfs
-from dimmi_bikes.feeds.kept import Kept, renew
+from dimmi_bikes.feeds.kept import PATIENCE, Kept, renew
 from dimmi_bikes.feeds.sample import read_sample
 from dimmi_bikes.feeds.settings import FeedSettings
 from dimmi_bikes.feeds.sources import Source, getter, open_source
-from dimmi_bikes.feeds.stations import Snapshot
+from dimmi_bikes.gazetteer import open_index
 from dimmi_bikes.geometry import Point, distance
 from dimmi_bikes.web import Unavailable
 
-PATIENCE = 6  # Seconds that an answer waits for cold data: less than an action's time limit.
 OLDEST_SECONDS = 6 * 3600
 MOST_SYSTEMS, MOST_ENTRIES = 100, 100_000
 DAY = 86_400
@@ -42,6 +41,7 @@ class Feeds:
     """Contacts nothing until it is asked. Safe to share between threads."""
 
     def __init__(self, settings: FeedSettings) -> None:
+        open_index()  # Its first building takes longer than an answer may.
         self._settings = settings
         self.sample, self._anywhere = "sample" in settings.feeds, "anywhere" in settings.feeds
         urls = [entry for entry in settings.feeds if entry.lower().startswith(("http://", "https://"))]
@@ -70,11 +70,18 @@ class Feeds:
         named += [self._listed(town.point, town.radius, deadline) for town in self._towns]
         return [area for area in map(_area, named) if area.snapshots]
 
+    def towns(self) -> list[City]:
+        """Where the systems that the operator named are. "anywhere" names none."""
+        deadline = time.monotonic() + PATIENCE
+        renew([*self._given, *self._lists], deadline)
+        towns = (t for t in self._towns if _area(self._listed(t.point, t.radius, deadline)).snapshots)
+        return list(dict.fromkeys([*towns, *self._homes()]))
+
     def coverage(self, place: str | Point) -> Coverage | None:
         """None for a name that is no known town. A point far from every town gets a town with no name."""
         deadline = time.monotonic() + PATIENCE
         renew(self._given, deadline)
-        served = [city for source in self._given if (city := _home(source.value))]
+        served = self._homes()
         if isinstance(place, str):
             city = find_city(place, near=next((town.point for town in served + self._towns), None))
             if city is None:
@@ -88,17 +95,22 @@ class Feeds:
         nearest = sorted(((t, distance(point, t.point)) for t in towns.values()), key=lambda pair: pair[1])
         return Coverage(city, (), tuple(nearest[:3]))
 
-    def refresh(self) -> None:
-        """Renews every system in use that is due, and waits. For alerts: an answer need not."""
+    def refresh(self, point: Point | None = None) -> None:
+        """Renews the systems that are due, at a point or else all in use, and waits. An answer need not."""
         with self._lock:
             sources = [*self._given, *self._found.values()]
-        renew(sources, time.monotonic() + PATIENCE, always_wait=True)
+        sources = [s for s in sources if not (point and s.value) or reaches(s.value, point)]
+        renew(sources, time.monotonic() + PATIENCE, even_if_warm=True)
+
+    def _homes(self) -> list[City]:
+        snapshots = (source.value for source in self._given if source.value and source.value.entries)
+        centres = (Point(*np.median([s.lats, s.lons], axis=1).round(2).tolist()) for s in snapshots)
+        return [*filter(None, map(city_at, centres))]
 
     def _add_list(self, name: str, read: Callable[[], list[Listing]]) -> None:
         def load() -> tuple[list[Listing], float]:
-            return [
-                x for x in read() if self._anywhere or any(x.may_serve(t.point) for t in self._towns)
-            ], DAY
+            wanted = [x for x in read() if self._anywhere or any(x.may_serve(t.point) for t in self._towns)]
+            return wanted, DAY
 
         self._lists.append(Kept(name, load, warm=30 * DAY))
 
@@ -133,8 +145,11 @@ class Feeds:
             others = (x for x in kept.value or () if x.city != city)
             nearest = sorted(others, key=lambda x: distance(city.point, x.city.point))
             nearest = nearest[: 3 if kept.name == "CityBikes" else 12]
-            sources = self._open(nearest, deadline)
-            towns += [x.city for x, source in zip(nearest, sources, strict=True) if _area([source]).snapshots]
+            for listing, source in zip(nearest, self._open(nearest, deadline), strict=True):
+                if any(
+                    reaches(s, listing.city.point, listing.city.radius) for s in _area([source]).snapshots
+                ):
+                    towns.append(listing.city)
         return towns
 
     def _open(self, listings: Iterable[Listing], deadline: float) -> list[Source]:
@@ -171,11 +186,3 @@ def _area(sources: list[Source]) -> Area:
         and (snapshot.system.sample or snapshot.updated > oldest)
     }
     return Area(tuple(usable), tuple(snapshot for snapshot, down in usable.items() if down))
-
-
-def _home(snapshot: Snapshot | None) -> City | None:
-    if not snapshot or not snapshot.entries:
-        return None
-    return city_at(
-        Point(round(float(np.median(snapshot.lats)), 2), round(float(np.median(snapshot.lons)), 2))
-    )

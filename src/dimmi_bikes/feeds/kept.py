@@ -12,6 +12,9 @@ from dimmi_bikes.web import Unavailable
 
 T = TypeVar("T")
 RETRY_SECONDS = 30
+# Seconds that answers wait for a renewal: with nothing to say, which must be less than an action's time limit,
+# and with an old value to fall back on.
+PATIENCE, SHORT_PATIENCE = 6, 2
 
 
 class Kept(Generic[T]):
@@ -21,17 +24,25 @@ class Kept(Generic[T]):
         self.name, self._load, self._warm = name, load, warm
         self.value: T | None = None
         self.down = False
-        self._due = self._warm_until = 0.0
+        self._due = self._warm_until = self._started = 0.0
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
 
-    def renew(self, always_wait: bool) -> threading.Thread | None:
-        """Starts a renewal if one is due and none is running. Gives it if an answer should wait for it."""
+    def start(self) -> None:
+        """Starts a renewal, if one is due and none is running."""
         with self._lock:
             if clock.now() >= self._due and not (self._thread and self._thread.is_alive()):
                 self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
+                self._started = time.monotonic()
                 self._thread.start()
-            return self._thread if always_wait or clock.now() >= self._warm_until else None
+
+    def wait(self, deadline: float, even_if_warm: bool) -> None:
+        with self._lock:
+            thread = self._thread
+        if thread and (even_if_warm or clock.now() >= self._warm_until):
+            if not even_if_warm:
+                deadline = min(deadline, self._started + (SHORT_PATIENCE if self.value else PATIENCE))
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _run(self) -> None:
         lasts: float = RETRY_SECONDS
@@ -50,8 +61,9 @@ class Kept(Generic[T]):
             self._due, self._warm_until = clock.now() + lasts, clock.now() + self._warm
 
 
-def renew(values: Sequence[Kept[Any]], deadline: float, always_wait: bool = False) -> None:
+def renew(values: Sequence[Kept[Any]], deadline: float, even_if_warm: bool = False) -> None:
     """Renews side by side, waiting until a `time.monotonic` deadline for those that are cold."""
-    for thread in [value.renew(always_wait) for value in values]:
-        if thread:
-            thread.join(max(deadline - time.monotonic(), 0))
+    for value in values:
+        value.start()
+    for value in values:
+        value.wait(deadline, even_if_warm)
