@@ -2,16 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Literal
-
-import numpy as np
 
 from dimmi_bikes import clock
-from dimmi_bikes.feeds.stations import Snapshot, Station, System
-from dimmi_bikes.geometry import Point, distance, distances
+from dimmi_bikes.feeds.stations import Snapshot, Station, System, Want
+from dimmi_bikes.geometry import Point, distance
 
-Want = Literal["bike", "ebike", "dock"]
-REACH = 5000
 FRESH_SECONDS = 300  # What GBFS asks of a status.
 RIDE_COST = 1 / 3  # The time of a metre ridden, in metres walked.
 
@@ -82,7 +77,7 @@ class Area:
             takes = _contenders(self._ranked(snapshot, start, want, skip, floating))
             if returns == "any_station" or not (floating or returns):
                 yield from (Pair(take, leave) for take in takes for leave in leaves)
-            elif reaches(snapshot, end):
+            elif snapshot.reaches(end):
                 yield from (Pair(take, None) for take in takes)
 
     def _ranked(
@@ -93,18 +88,10 @@ class Area:
         skip: Collection[str],
         floating: bool | None = None,
     ) -> Iterator[Offer]:
-        rows = snapshot.rows_with[want]
-        metres = distances(point, snapshot.lats[rows], snapshot.lons[rows])
         age = 0 if snapshot.system.sample else max(clock.now() - snapshot.updated, 0)
-        near = np.flatnonzero(metres <= REACH)
-        for place in near[np.argsort(metres[near])]:
-            station = snapshot.entries[rows[place]]
-            if station.id not in skip and floating in (None, station.floating):
-                yield Offer(station, float(metres[place]), age, age > FRESH_SECONDS or snapshot in self.down)
-
-
-def reaches(snapshot: Snapshot, point: Point, metres: float = REACH) -> bool:
-    return bool((distances(point, snapshot.lats, snapshot.lons) <= metres).any())
+        old = age > FRESH_SECONDS or snapshot in self.down
+        stations = (station for station in snapshot.ranked(point, want, floating) if station.id not in skip)
+        return (Offer(station, distance(point, station.point), age, old) for station in stations)
 
 
 def _contenders(ranked: Iterator[Offer]) -> list[Offer]:

@@ -13,12 +13,13 @@ import numpy as np
 from dimmi import DimmiError
 from dimmi_bikes import clock
 from dimmi_bikes.cities import City, city_at, find_city
-from dimmi_bikes.feeds.area import REACH, Area, reaches
+from dimmi_bikes.feeds.area import Area
 from dimmi_bikes.feeds.catalogue import Listing, list_citybikes, list_gbfs
 from dimmi_bikes.feeds.kept import PATIENCE, Kept, renew
 from dimmi_bikes.feeds.sample import read_sample
 from dimmi_bikes.feeds.settings import FeedSettings
 from dimmi_bikes.feeds.sources import Source, getter, open_source
+from dimmi_bikes.feeds.stations import REACH
 from dimmi_bikes.gazetteer import open_index
 from dimmi_bikes.geometry import Point, distance
 from dimmi_bikes.web import Unavailable
@@ -99,12 +100,12 @@ class Feeds:
         """Renews the systems that are due, at a point or else all in use, and waits. An answer need not."""
         with self._lock:
             sources = [*self._given, *self._found.values()]
-        sources = [s for s in sources if not (point and s.value) or reaches(s.value, point)]
+        sources = [s for s in sources if not (point and s.value) or s.value.reaches(point)]
         renew(sources, time.monotonic() + PATIENCE, even_if_warm=True)
 
     def _homes(self) -> list[City]:
         snapshots = (source.value for source in self._given if source.value and source.value.entries)
-        centres = (Point(*np.median([s.lats, s.lons], axis=1).round(2).tolist()) for s in snapshots)
+        centres = (Point(*np.median(s.points, axis=0).round(2).tolist()) for s in snapshots)
         return [*filter(None, map(city_at, centres))]
 
     def _add_list(self, name: str, read: Callable[[], list[Listing]]) -> None:
@@ -117,12 +118,12 @@ class Feeds:
     def _around(self, point: Point, metres: float, deadline: float) -> Area | None:
         # A system with no entries yet may be anywhere.
         sources = [
-            s for s in self._given if not (s.value and s.value.entries) or reaches(s.value, point, metres)
+            s for s in self._given if not (s.value and s.value.entries) or s.value.reaches(point, metres)
         ]
         known = {source.value for source in sources if source.value and source.value.entries}
         renew([*sources, *self._lists], deadline)
         sources += self._listed(point, metres, deadline)
-        sources = [s for s in sources if not s.value or s.value in known or reaches(s.value, point, metres)]
+        sources = [s for s in sources if not s.value or s.value in known or s.value.reaches(point, metres)]
         if (area := _area(sources)).snapshots:
             return area
         if missing := [s.name for s in sources] + [kept.name for kept in self._lists if kept.value is None]:
@@ -134,7 +135,7 @@ class Feeds:
         for kept in self._lists:
             sources += self._open((x for x in kept.value or () if x.may_serve(point)), deadline)
             # CityBikes repeats the catalogue's docked systems, and its requests are few.
-            if any(s.docked and reaches(s, point, metres) for s in _area(sources).snapshots):
+            if any(s.docked and s.reaches(point, metres) for s in _area(sources).snapshots):
                 break
         return sources
 
@@ -146,9 +147,7 @@ class Feeds:
             nearest = sorted(others, key=lambda x: distance(city.point, x.city.point))
             nearest = nearest[: 3 if kept.name == "CityBikes" else 12]
             for listing, source in zip(nearest, self._open(nearest, deadline), strict=True):
-                if any(
-                    reaches(s, listing.city.point, listing.city.radius) for s in _area([source]).snapshots
-                ):
+                if any(s.reaches(listing.city.point, listing.city.radius) for s in _area([source]).snapshots):
                     towns.append(listing.city)
         return towns
 

@@ -1,11 +1,17 @@
 """What every kind of feed is read into."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from dimmi_bikes.geometry import Point
+from dimmi_bikes.geometry import EARTH_RADIUS, Point
+
+Want = Literal["bike", "ebike", "dock"]
+REACH = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +53,29 @@ class Snapshot:
         self.by_id = {entry.id: entry for entry in entries}
         self.entries = tuple(self.by_id.values())
         self.docked = tuple(entry for entry in self.entries if not entry.floating)
-        self.lats = np.array([entry.point.lat for entry in self.entries])
-        self.lons = np.array([entry.point.lon for entry in self.entries])
-        self.rows_with = {
-            "bike": np.flatnonzero([entry.bikes > 0 for entry in self.entries]),
-            "ebike": np.flatnonzero([bool(entry.ebikes) for entry in self.entries]),
-            "dock": np.flatnonzero([entry.docks != 0 for entry in self.entries]),
+        self.points = np.array([entry.point for entry in self.entries]).reshape(-1, 2)
+        self._directions = _direction(*self.points.T)
+        self._floating = np.array([entry.floating for entry in self.entries], bool)
+        self._has = {
+            "bike": np.array([entry.bikes > 0 for entry in self.entries], bool),
+            "ebike": np.array([bool(entry.ebikes) for entry in self.entries], bool),
+            "dock": np.array([entry.docks != 0 for entry in self.entries], bool),
         }
+
+    def reaches(self, point: Point, metres: float = REACH) -> bool:
+        return bool((_direction(*point) @ self._directions >= math.cos(metres / EARTH_RADIUS)).any())
+
+    def ranked(self, point: Point, want: Want, floating: bool | None = None) -> Iterator[Station]:
+        """Those within reach that have what is wanted, nearest first."""
+        fits = self._has[want] if floating is None else self._has[want] & (self._floating == floating)
+        cosines = np.where(fits, _direction(*point) @ self._directions, -1)
+        # Callers take only the first few, so sorting would be wasted.
+        while self.entries and cosines[row := cosines.argmax()] >= math.cos(REACH / EARTH_RADIUS):
+            cosines[row] = -1
+            yield self.entries[row]
+
+
+def _direction(lat: ArrayLike, lon: ArrayLike) -> NDArray[np.float64]:
+    """Unit vectors from the Earth's centre: the larger the product of two, the nearer their points."""
+    lat, lon = np.radians(lat), np.radians(lon)
+    return np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
