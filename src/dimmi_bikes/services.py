@@ -4,6 +4,8 @@ from pathlib import Path
 
 import dimmi
 from dimmi_bikes.feeds import Feeds
+from dimmi_bikes.places import Atlas
+from dimmi_bikes.routes import Router
 from dimmi_bikes.settings import read_settings
 
 
@@ -11,6 +13,8 @@ class Services:
     def __init__(self, folder: Path) -> None:
         self.settings = read_settings(folder)
         self.feeds = Feeds(self.settings)
+        self.atlas = Atlas(self.settings, folder, sample=self.feeds.sample)
+        self.router = Router(self.settings)
 
 
 def on_load(folder: Path) -> Services:

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from dimmi_bikes.feeds import FeedSettings
+from dimmi_bikes.servers import MapSettings
 from dimmi_bikes.weather import WeatherSettings
 
 FILE = "settings.yml"
 
 
-class Settings(FeedSettings, WeatherSettings):
+class Settings(FeedSettings, MapSettings, WeatherSettings):
     """Each part of the bot declares its own keys, in a class that this one inherits from."""
 
 
