@@ -68,10 +68,10 @@ class Atlas:
 
         Raises `web.Unavailable` if only the geocoder could have told, and it is down.
         """
-        if len(text) > LONGEST or not (key := _personal(text)):
+        if len(text) > LONGEST or not (key := personal_key(text)):
             return []
         for name, point in (saved or {}).items():
-            if _personal(name) == key:
+            if personal_key(name) == key:
                 return [Place(name, point, source="saved")]
         if key in _PERSONAL:
             return []
@@ -136,7 +136,7 @@ _BEARINGS = ("street", "transit", "stop", "park", "landmark", "museum", "worship
 _ARROWS = dict(zip("N NE E SE S SW W NW".split(), "↑↗→↘↓↙←↖", strict=True))
 
 
-def _personal(text: str) -> str:
+def personal_key(text: str) -> str:
     key = " ".join(word for word in w.words(text) if word not in ("my", "mio", "mia"))
     return next((name for name, ways in _PERSONAL.items() if key in ways.split()), key)
 

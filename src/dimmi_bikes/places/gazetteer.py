@@ -90,6 +90,7 @@ class Gazetteer:
         found = self._named(w.words(text), near, typos)
         for street, number, letter in w.house_numbers(text):
             streets = self._named(w.words(street), near, typos, only="street")
+            streets = [match for match in streets if match.cost < min(m.cost for m in streets) + 0.3]
             found += filter(None, (self._house(match, number, letter) for match in streets))
         return found
 
@@ -171,13 +172,13 @@ class Gazetteer:
 
         houses = self._rows("SELECT number, lat, lon FROM addresses WHERE place = ?", street.row)
         if not houses:
-            return street._replace(cost=street.cost + 0.1, rough=True)
+            return street._replace(cost=street.cost + 0.25, rough=True)
         house = min(houses, key=gap)
         place = replace(street.place, point=Point(*house[1:]))
         if gap(house)[0] > 40 and len(houses) >= 10:
             return None  # The street goes on beyond the extract.
         if gap(house)[0]:
-            return street._replace(cost=street.cost + 0.1, place=place, rough=True)
+            return street._replace(cost=street.cost + 0.25, place=place, rough=True)
         return street._replace(
             place=replace(place, name=f"{place.name} {house[0]}", category="address", id="")
         )

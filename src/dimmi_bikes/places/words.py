@@ -86,6 +86,11 @@ def spellings(word: str, cost: float = 0) -> dict[str, float]:
     return dict.fromkeys(SYNONYMS.get(word, ()), cost + _SYNONYM) | {word: cost}
 
 
+def _other_street(word: str, options: Mapping[str, float]) -> bool:
+    """Any street may be called "street", but Via Castello is not Piazza Castello."""
+    return word == "street" and options[word] > 0
+
+
 def mismatch(
     typed: Sequence[Mapping[str, float]], name: Sequence[str], context: Collection[str], famous: bool
 ) -> float | None:
@@ -100,7 +105,9 @@ def mismatch(
             left.remove(word := min(found, key=options.__getitem__))
             cost += options[word]
             slipped |= options[word] >= TYPO
-        elif costs := [options[word] for word in context if word in options]:
+        elif costs := [
+            options[word] for word in context if word in options and not _other_street(word, options)
+        ]:
             cost += min(costs) + _CONTEXT
         else:
             return None
