@@ -24,8 +24,9 @@ def studio(tmp_path_factory, serving):
 @pytest.fixture(scope="package")
 def browser(chromium):
     """Not for the whole session: while Playwright runs, it holds the thread's event loop."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -61,11 +61,11 @@ class Drawing:
         """Whether there are so many jumps that each is drawn only while its node is pointed at."""
         return sum(fact.kind == "jump" for box in self.boxes.values() for fact in box.card.facts) > MAX_ARCS
 
-    def arcs(self, box: Box) -> Iterator[str]:
-        """SVG paths from a box's jumps to the side of their targets."""
+    def arcs(self, box: Box) -> Iterator[tuple[Box, str]]:
+        """The targets of a box's jumps, each with an SVG path to its side."""
         for target, line in {fact.target: n for n, fact in enumerate(box.lines) if fact.target}.items():
             if (to := self.boxes.get(target)) and abs(to.y - box.y) <= MAX_ARC:
-                yield self._arc(box, line, to)
+                yield to, self._arc(box, line, to)
 
     def _arc(self, box: Box, line: int, to: Box) -> str:
         out, side = -1 if to.x < box.x else 1, -1 if to.x > box.x else 1
@@ -89,7 +89,7 @@ def lay_out(cards: Sequence[Card]) -> Drawing:
         above = trail[-1] if first_child else trail[card.depth] if trail else None
         y = trail[-1].y if first_child else bottom + (GAP_DOWN + 8 if card.depth else GAP_BRANCHES)
         x, height = MARGIN + card.depth * (WIDTH + GAP_ACROSS), HEAD + LINE * len(lines) + FOOT
-        [title] = _wrapped(card.name, 1, LETTERS - 7)
+        [title] = _wrapped(card.title or card.name, 1, LETTERS - (12 if card.fold else 7))
         boxes[card.name] = box = Box(card, number, x, y, height, title, lines, above)
         trail[card.depth :] = [box]
         bottom = max(bottom, y + height)

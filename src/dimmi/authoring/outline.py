@@ -44,6 +44,14 @@ class Card:
     """When its children are tried."""
     bars: tuple[tuple[str, float], ...] = ()
     """Drawn over each other along its foot: a class, and a length from 0 to 1."""
+    title: str = ""
+    """Shown in place of its name."""
+    href: str = ""
+    """Makes its name a link."""
+    badge: str = ""
+    """A letter or two on its corner."""
+    fold: str = ""
+    """The sign on a handle that folds or unfolds its branch."""
 
 
 def cards_of(

@@ -63,9 +63,9 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
     def make_app() -> FastAPI:
         app = create_app(service := make_service())
         if settings.studio:
-            from dimmi.studio.app import studio_app
+            from dimmi.studio.app import mount
 
-            app.mount("/studio", studio_app(service, local=False))
+            mount(app, service, local=False)
         return app
 
     def announce(address: str) -> None:

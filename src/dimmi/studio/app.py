@@ -2,8 +2,9 @@
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from dimmi.environment import blanked
 from dimmi.errors import DimmiError
@@ -18,8 +19,17 @@ PAGES = (trying,)
 """Modules with a `router`. One that has `install(app, service)` is also given the app, for its state and loops."""
 
 
-def studio_app(service: Service, *, local: bool) -> FastAPI:
-    """`local` lets a person at this machine in without a token."""
+def mount(server: FastAPI, service: Service, *, local: bool) -> None:
+    """A `local` studio is at the root, and lets a person at this machine in. Any other is at /studio/."""
+    studio = _app(service, local)
+    server.mount("/" if local else "/studio", studio)
+    # The root is taken from Rasa's greeting. The redirect is relative, because a proxy may have cut off a prefix.
+    server.routes.insert(
+        0, Route("/", studio) if local else Route("/studio", lambda _: RedirectResponse("studio/"))
+    )
+
+
+def _app(service: Service, local: bool) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.service, app.state.local = service, local
     app.add_middleware(guards.Headers)

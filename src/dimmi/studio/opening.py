@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fastapi import FastAPI
-from starlette.routing import Route
 
 from dimmi.environment import hide_likely_secrets
 from dimmi.runtime.runtime import Runtime
@@ -14,7 +13,7 @@ from dimmi.server.listening import listen
 from dimmi.server.service import Service
 from dimmi.server.serving import PRELOADED
 from dimmi.server.settings import Settings
-from dimmi.studio.app import studio_app
+from dimmi.studio.app import mount
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +27,9 @@ def open_studio(
     hide_likely_secrets()
 
     def make_app() -> FastAPI:
-        service = Service(Runtime(folders, database, preload=PRELOADED), settings)
+        service = Service(Runtime(folders, database, preload=PRELOADED, public_url=""), settings)
         app = create_app(service)
-        app.mount("/", studio := studio_app(service, local=True))
-        app.routes.insert(0, Route("/", studio))  # In place of the greeting for Rasa's clients.
+        mount(app, service, local=True)
         return app
 
     def announce(address: str) -> None:

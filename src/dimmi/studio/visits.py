@@ -1,7 +1,7 @@
 """What a page's route is given: the server, the chosen bot, and a way to answer."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Depends, Request
@@ -34,10 +34,17 @@ class Visit:
         }
         return f"./{page}?{urlencode(given)}"
 
-    def html(self, template: str, /, **values: object) -> str:
+    def picture(self, address: str | None) -> str | None:
+        """Where a page may load a reply's picture from. None if it is on another server."""
+        own = f"{(self.service.settings.public_url or '').rstrip('/')}/pictures/"
+        if address and address.startswith(own):
+            return f"{'.' if self.request.app.state.local else '..'}/pictures/{address.removeprefix(own)}"
+        return address if address and address.startswith("data:") else None
+
+    def html(self, template: str, /, **values: Any) -> str:
         return render(f"studio/templates/{template}", visit=self, link=self.link, **values)
 
-    def page(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
+    def page(self, template: str, /, status: int = 200, **values: Any) -> HTMLResponse:
         return HTMLResponse(self.html(template, **values), status)
 
 

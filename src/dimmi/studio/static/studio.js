@@ -10,7 +10,8 @@ async function request(path, query, options) {
   const response = await fetch(address, options).catch(() => {
     throw new Error("The studio does not answer. Is it still running?");
   });
-  const content = await (response.headers.get("content-type")?.includes("json") ? response.json() : response.text());
+  const text = await response.text();
+  const content = text && response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
   if (response.status === 401) location.reload();
   if (!response.ok) throw new Error(content.detail ?? `The server failed (${response.status}). Its log says why.`);
   return content;
