@@ -5,6 +5,7 @@ from pathlib import Path
 import dimmi
 from dimmi_bikes.feeds import Feeds
 from dimmi_bikes.places import Atlas
+from dimmi_bikes.recommender.learner import Learner
 from dimmi_bikes.routes import Router
 from dimmi_bikes.settings import read_settings
 
@@ -15,6 +16,7 @@ class Services:
         self.feeds = Feeds(self.settings)
         self.atlas = Atlas(self.settings, folder, sample=self.feeds.sample)
         self.router = Router(self.settings)
+        self.learner = Learner()
 
 
 def on_load(folder: Path) -> Services:

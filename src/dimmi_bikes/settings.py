@@ -12,6 +12,9 @@ FILE = "settings.yml"
 class Settings(FeedSettings, MapSettings, WeatherSettings):
     """Each part of the bot declares its own keys, in a class that this one inherits from."""
 
+    suggestions: bool = True
+    """Whether trips bring suggestions of places and questions about taste that nobody asked for."""
+
 
 def read_settings(folder: Path) -> Settings:
     """A path in the file is relative to `folder`."""

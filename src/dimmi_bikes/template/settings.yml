@@ -13,3 +13,6 @@
 # geocoder: {kind: nominatim, url: "http://localhost:8080"}
 # router: {kind: valhalla, url: "http://localhost:8002"}
 # overpass: http://localhost:12345/api/interpreter
+
+# No suggestions of places or questions about taste, unless a user asks.
+# suggestions: false
