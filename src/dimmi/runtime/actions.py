@@ -71,6 +71,10 @@ class Call(Pending):
         """An address that leads to `url`, and whose first click fires `node`. Without a public address, `url`."""
         return self.services.link(self.key, url, node, slots or {})
 
+    def upload(self, node: str) -> str | None:
+        """A page that takes one text file and fires `node` with it as `slots.file`. None without a public address."""
+        return self.services.upload(self.key, node, self.heard.language or "")
+
     def picture(self, function: str, value: Any) -> str | None:
         """The address of what `function(value, shared)` draws when it is fetched. None without a server."""
         if not function.startswith(DRAWS):

@@ -48,6 +48,19 @@ class Services:
         self.attached[key] = {"kind": "link", "content": content}
         return f"{self.address}/go/{key}{self.store.pseudonym.signature(key, url)}?{urlencode({'to': url})}"
 
+    def upload(self, call: str, node: str, language: str) -> str | None:
+        if not (self.store and self.address):
+            return None
+        key, later = self.store.pseudonym("upload", call, node), {"node": node, "slots": {}}
+        content = {
+            "later": later,
+            "turn": self.turn.number,
+            "channel": self.turn.channel,
+            "language": language,
+        }
+        self.attached[key] = {"kind": "upload", "content": content}
+        return f"{self.address}/upload/{key}"
+
     def picture(self, call: str, function: str, value: Any) -> str | None:
         if not self.store or self.address is None:
             return None

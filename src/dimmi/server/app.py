@@ -2,12 +2,12 @@
 
 from fastapi import FastAPI
 
-from dimmi.server import admin, answering, api, attachments, reference
+from dimmi.server import admin, answering, api, attachments, reference, uploads
 from dimmi.server.base import base_app
 from dimmi.server.old_clients import rasa, watson
 from dimmi.server.service import Service
 
-PARTS = (api, admin, answering, attachments, rasa, watson, reference)
+PARTS = (api, admin, answering, attachments, uploads, rasa, watson, reference)
 """Modules with `install(app, service)`."""
 
 

@@ -30,14 +30,14 @@ def install(app: FastAPI, service: Service) -> None:
         if not compare_digest(signature, service.pseudonym.signature(key, to)):
             raise HTTPException(404, "This link was not made here, or was changed.")
         try:
-            await service.transact(partial(attachments.click, key=key))
+            await service.transact(partial(attachments.fire, key=key, kind="link"))
         except FAILURES as error:  # The user still gets where they want to go.
             report(error)
         return RedirectResponse(to, 302, {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"})
 
     @app.get("/pictures/{token}", include_in_schema=False)
     async def show(token: Token) -> Response:
-        row = await service.run(attachments.picture, service.engine, token)
+        row = await service.run(attachments.find, service.engine, token, "picture")
         if not row or row.bot not in service.runtime.folders:
             raise HTTPException(404, "There is no such picture.")
         service.limit("picture", row.bot, row.conversation, per_minute=PICTURES_PER_MINUTE)

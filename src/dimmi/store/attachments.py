@@ -1,4 +1,4 @@
-"""The pictures and tracked links that actions made, which anyone who has their address may open."""
+"""The pictures, tracked links and upload pages that actions made, which anyone who has their address may open."""
 
 import time
 from typing import Any
@@ -10,16 +10,17 @@ from dimmi.store.tables import attachments
 from dimmi.turn import Turn
 
 
-def picture(engine: sa.Engine, key: str) -> sa.Row[Any] | None:
+def find(engine: sa.Engine, key: str, kind: str) -> sa.Row[Any] | None:
     with engine.connect() as connection:
-        return connection.execute(sa.select(attachments).filter_by(key=key, kind="picture")).first()
+        return connection.execute(sa.select(attachments).filter_by(key=key, kind=kind)).first()
 
 
-def click(connection: sa.Connection, key: str) -> None:
-    """A link's first click schedules its message, for now."""
-    taken = attachments.delete().filter_by(key=key, kind="link").returning(attachments)
+def fire(connection: sa.Connection, key: str, kind: str, **slots: str) -> None:
+    """The first use of a link or an upload page schedules its message, for now."""
+    taken = attachments.delete().filter_by(key=key, kind=kind).returning(attachments)
     for row in connection.execute(taken).all():
         turn = Turn(
             row.bot, row.conversation, row.content["turn"], user=row.user, channel=row.content["channel"]
         )
-        schedule.plan(connection, turn, [(None, time.time(), row.content["later"])])
+        later = row.content["later"]
+        schedule.plan(connection, turn, [(None, time.time(), later | {"slots": later["slots"] | slots})])
