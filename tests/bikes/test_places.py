@@ -73,6 +73,7 @@ def test_distances_are_those_of_the_globe():
         ("Valentino", "Parco del Valentino"),
         ("Nizza street", "Via Nizza"),
         ("Roma", "Rome"),
+        ("Turin city center", "Centro"),
     ],
 )
 def test_a_place_is_found_as_people_type_it(turin, typed, name):
@@ -104,6 +105,10 @@ def test_saved_names_come_first_and_then_stations(turin):
     assert [place.point for place in turin.find("casa mia", saved={"home": home})] == [home]
     assert [place.point for place in turin.find("porta susa", stations=stations)] == [dock]
     assert turin.find("porta susa", saved={"Porta Susa": home}, stations=stations)[0].point == home
+
+
+def test_the_station_is_one_of_the_well_known(turin):
+    assert names(turin.find("la stazione", CASTELLO)) == ["Porta Nuova", "Porta Susa"]
 
 
 def test_the_sample_says_that_it_is_one(turin):

@@ -24,6 +24,7 @@ from dimmi_bikes.servers import MapSettings
 LONGEST = 160
 """Characters in a place's name."""
 _REACH = 40_000
+_BIG_CITY = 200_000
 _CLOSE_CALL = 0.16
 _PERSONAL = {
     "home": "home house casa",
@@ -35,7 +36,7 @@ _NEEDLESS = re.compile(
     re.IGNORECASE,
 )
 """A postcode, a floor or a country."""
-_BEFORE_CITY = re.compile(r"(,|\s(in|a|à|ad|at|di))$", re.IGNORECASE)
+_BEFORE_CITY = re.compile(r"(,|\s(in|a|à|ad|at|di|of))$", re.IGNORECASE)
 
 
 class Named(Protocol):
@@ -87,7 +88,7 @@ class Atlas:
                 near = near if near and distance(near, city.point) < _REACH / 2 else city.point
                 found, far = _search(sources, name, near)[0] or whole, []
                 text = f"{name}, {city.name}"
-        if self._geocoder and (not found or found[0].rough):
+        if self._geocoder and (not found or found[0].rough or found[0].cost >= w.WORD_LEFT_OUT):
             bounded = name != text or not re.search(r",| in ", text)
             try:
                 found = geocode(self._geocoder, text, near, bounded, language) or found
@@ -147,7 +148,7 @@ def _station_names(stations: tuple[tuple[str, Point], ...]) -> Gazetteer:
     for name, point in stations:
         without_code = re.sub(r"^\W*[A-Z]?\d+\s*[-.:]\s*", "", name)
         place = Place(name.strip(), point, source="station", fame=FAMOUS)
-        names.add(place, [without_code], "bike bici station")
+        names.add(place, [without_code], "bike station stazione")
     return names
 
 
@@ -166,7 +167,7 @@ def _search(sources: list[Gazetteer], text: str, near: Point | None) -> tuple[li
 
 def _is_meant(city: City, found: list[Match], near: Point | None) -> bool:
     """ "Milan" is the city and not Via Milano, while "Valentino" is the park and not a village."""
-    if city.population >= 200_000:
+    if city.population >= _BIG_CITY:
         return not found or found[0].cost > 0.05
     return not found and near is not None and distance(near, city.point) < _REACH
 
@@ -185,6 +186,10 @@ def _without_city(text: str, near: Point | None) -> tuple[str, City | None]:
                 return _BEFORE_CITY.sub("", head), city
             if any(map(w.is_specific, w.words(head))) and (not near or distance(near, city.point) < _REACH):
                 return head, city
+    first, _, rest = " ".join(parts).partition(" ")
+    city = find_city(first.rstrip(","), near) if rest and near and w.is_specific(first.casefold()) else None
+    if near and city and city.population >= _BIG_CITY and distance(near, city.point) < _REACH:
+        return rest, city
     return text, None
 
 

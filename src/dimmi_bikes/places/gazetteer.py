@@ -139,26 +139,33 @@ class Gazetteer:
             return []
         slips = [w.slips_allowed(word, typed) * typos for word in typed]
         found = self._search(list(map(self._spellings, typed, slips)), near, only)
+        if typos and not found and not only and w.VENUES.issuperset(typed):
+            # "The station" is one of the well-known ones.
+            rows = self._candidates([w.spellings(word) for word in typed], near, "", FAMOUS)
+            return [Match(0.4, _place(row[:8])) for row in rows if row[5] != "station" and row[3] != "street"]
         for other in w.regrouped(typed) if typos and not found else ():
             exact = self._search([{word: 0} for word in other], near, only)
             found += [match._replace(cost=match.cost + w.TYPO) for match in exact if match.cost < 0.5]
         return found
 
     def _search(self, typed: list[dict[str, float]], near: Point | None, only: str) -> list[Match]:
+        return [
+            Match(cost + extra, _place(values), row)
+            for *values, row, name, context, extra in self._candidates(typed, near, only)
+            if (cost := w.mismatch(typed, name.split(), context.split(), values[-1] >= FAMOUS)) is not None
+        ]
+
+    def _candidates(
+        self, typed: list[dict[str, float]], near: Point | None, only: str, fame: float = 0
+    ) -> list[Any]:
         wanted = " AND ".join("(" + " OR ".join(f'"{word}"' for word in options) + ")" for options in typed)
         lat, lon = near or (0, 0)
         # Short names fit best. The limit bounds the work on a word that half of the city's names have.
         query = """SELECT places.*, place, names.words, context, cost FROM search
             JOIN names ON names.rowid = search.rowid JOIN places ON places.rowid = place
-            WHERE search MATCH ?1 AND ?2 IN ('', category)
+            WHERE search MATCH ?1 AND ?2 IN ('', category) AND fame >= ?6
             ORDER BY length(names.words), (lat - ?3) * (lat - ?3) + (lon - ?4) * (lon - ?4) * ?5 LIMIT 400"""
-        found = []
-        for *values, row, name, context, extra in self._rows(
-            query, wanted, only, lat, lon, math.cos(math.radians(lat)) ** 2
-        ):
-            if (cost := w.mismatch(typed, name.split(), context.split(), values[-1] >= FAMOUS)) is not None:
-                found.append(Match(cost + extra, _place(values), row))
-        return found
+        return self._rows(query, wanted, only, lat, lon, math.cos(math.radians(lat)) ** 2, fame)
 
     def _house(self, street: Match, number: int, letter: str) -> Match | None:
         """The house with this number, or else the street at the nearest number that it has."""

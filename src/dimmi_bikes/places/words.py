@@ -9,17 +9,19 @@ from rapidfuzz.distance import OSA
 
 TYPO = 1.0
 """The cost of one slip of the hand. The other costs of a match are fractions of it."""
-_SYNONYM, _CONTEXT, _KIND_LEFT_OUT, _WORD_LEFT_OUT = 0.05, 0.1, 0.2, 0.5
+_SYNONYM, _CONTEXT, _KIND_LEFT_OUT, WORD_LEFT_OUT = 0.05, 0.1, 0.2, 0.5
 
 _FILLERS = frozenset(
     """the of at in on to from near by and please di del dello della dela dei degli delle dell da dal dalla dall
     il lo la le gli al alla allo all ai nel nella vicino presso davanti zona de du des les aux et d l""".split()
 )
-_KINDS = """
+_WAYS = """
     via v street st str road rd rue r strada strasse calle; viale vle avenue ave av boulevard bd blvd bld
     corso cso c avenue; piazza pza pzza p square sq place pl plaza platz; piazzale ple square; largo lgo
     vicolo lane ln; ponte bridge pont; porta pta gate porte; faubourg fbg fg; quai; passage; impasse; drive dr
-    san santa santo sant s st ste saint sainte sankt; stazione staz station stn gare transit
+    san santa santo sant s st ste saint sainte sankt; bike bici"""
+_VENUES = """
+    stazione staz station stn gare transit
     train railway rail treni ferroviaria fs transit; metro metropolitana subway underground; fermata stop; bus; tram
     museo museum musee; parco park parc; giardino giardini garden gardens jardin park; teatro theatre theater
     chiesa church eglise basilica worship; duomo cattedrale cathedral cathedrale; palazzo palace palais
@@ -30,10 +32,11 @@ _KINDS = """
 _ALIKE = """
     centrale central main; castello castle chateau; reale reali royal; nazionale national; politecnico polytechnic
     municipio comune mairie; ii 2 secondo; iv 4 quattro; xi 11; xviii 18; xx 20 venti; xxiv 24; xxv 25"""
-KINDS = frozenset(re.findall(r"\w+", _KINDS))
+VENUES = frozenset(re.findall(r"\w+", _VENUES))
+KINDS = VENUES.union(re.findall(r"\w+", _WAYS))
 """Words that say what a place is, and not which."""
 SYNONYMS: dict[str, set[str]] = defaultdict(set)
-for _group in re.split("[;\n]", _KINDS + _ALIKE):
+for _group in re.split("[;\n]", _WAYS + _VENUES + _ALIKE):
     for _word in _group.split():
         SYNONYMS[_word].update(_group.split())
 
@@ -86,9 +89,9 @@ def spellings(word: str, cost: float = 0) -> dict[str, float]:
     return dict.fromkeys(SYNONYMS.get(word, ()), cost + _SYNONYM) | {word: cost}
 
 
-def _other_street(word: str, options: Mapping[str, float]) -> bool:
-    """Any street may be called "street", but Via Castello is not Piazza Castello."""
-    return word == "street" and options[word] > 0
+def _other_kind(word: str, options: Mapping[str, float]) -> bool:
+    """Any street may be called "street", but Via Castello is not Piazza Castello, nor a bike station a "gare"."""
+    return word in ("street", "station", "stazione") and options[word] > 0
 
 
 def mismatch(
@@ -106,7 +109,7 @@ def mismatch(
             cost += options[word]
             slipped |= options[word] >= TYPO
         elif costs := [
-            options[word] for word in context if word in options and not _other_street(word, options)
+            options[word] for word in context if word in options and not _other_kind(word, options)
         ]:
             cost += min(costs) + _CONTEXT
         else:
@@ -114,9 +117,9 @@ def mismatch(
     missing = sum(map(is_specific, left))
     given = sum(map(is_specific, name)) - missing
     allowed = given + 2 * (not slipped) if famous else given * (not slipped)
-    if left and (not given or missing > allowed):
+    if left and (not given or missing > allowed or (missing and len("".join(name)) - len("".join(left)) < 4)):
         return None
-    return cost + missing * _WORD_LEFT_OUT + (len(left) - missing) * _KIND_LEFT_OUT
+    return cost + missing * WORD_LEFT_OUT + (len(left) - missing) * _KIND_LEFT_OUT
 
 
 _NUMBER = (
