@@ -6,24 +6,55 @@ The bots and their SQLite database are made once, and kept in the folder.
 """
 
 import argparse
+import html
 import logging
+import re
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
+import httpx
 import polars as pl
 import sqlalchemy as sa
 from fleet_data import repeated
+from measure import DIMMI, save
 
 import dimmi
 from dimmi.bot.loading import read_bot
 from dimmi.files import cache_folder
 from dimmi.logs.values import as_json
+from dimmi.review.index import LATE_SECONDS, RECENT
 from dimmi.store import tables
 from dimmi.store.conversations import Store
+from dimmi.store.database import connect
 
 BOTS = {"support": 0.5, "bank": 0.25, "pizzeria": 0.15, "library": 0.1}
 """Each template's share of the turns."""
 SIMULATED = 400
 """The conversations of each bot that go through the engine. They then recur in other words."""
+LABELS, REPEATS = 200, 10
+PAGES = {
+    "Conversations": "/conversations?bot=support",
+    "All bots": "/conversations",
+    "A common word": "/conversations?q=the",
+    "A rare word": "/conversations?q=passwrd",
+    "No such word": "/conversations?q=zeppelin",
+    "Words and filters": "/conversations?bot=support&q=my+order&outcome=fallback&node=anything_else&label=unjudged",
+    "Page 5,000": "/conversations?page=5000",
+    "Page 5,000, newest first": "/conversations?order=newest&page=5000",
+    "One conversation": "/conversation?bot=support&id=simulated-7",
+    "Fleet": "/fleet",
+    "Fleet: a bot": "/fleet?bot=support&view=bot",
+    "Inbox": "/inbox?bot=support",
+    "Inbox: like a sentence": "/inbox?bot=support&q=where+can+I+park",
+    "Try": "/?bot=support",
+}
 
 
 def build(folder, database, size):
@@ -67,6 +98,72 @@ def load(engine, turns):
                 )
 
 
+@contextmanager
+def studio(folder, database):
+    command = [DIMMI, "studio", *(folder / name for name in BOTS), "--port", "0", "--db", database]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(found for line in process.stderr if (found := re.search(r"http://[^/]+", line)))
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
+            headers = {"X-Dimmi-Studio": "1"}
+            with httpx.Client(base_url=address[0], headers=headers, trust_env=False, timeout=600) as client:
+                client.pid = process.pid
+                yield client
+        finally:
+            process.terminate()
+
+
+def timed(client, path, body=None):
+    start = time.perf_counter()
+    (client.get(path) if body is None else client.post(path, json=body)).raise_for_status()
+    return 1000 * (time.perf_counter() - start)
+
+
+def say(client, path="/api/bots/support/messages"):
+    return timed(client, path, {"conversation": uuid4().hex, "text": "when are you open on Sunday?"})
+
+
+def spread(times):
+    return {"median_ms": round(statistics.median(times), 1), "worst_ms": round(max(times), 1)}
+
+
+def analyse(client, database):
+    """How long an analysis takes, and a turn while it runs. The turns then fill what each request reads afresh."""
+    engine, during = connect(database), []
+    for _ in range(5):
+        say(client)
+    before, start = [say(client) for _ in range(200)], time.perf_counter()
+    client.post("/analysis").raise_for_status()
+    while "<progress" in (status := client.get("/analysis").text):
+        for _ in range(10):
+            during.append(say(client))
+            time.sleep(0.05)
+    assert "failed" not in status, status
+    figures = {"analysis": {"seconds": round(time.perf_counter() - start)}}
+    with engine.connect() as connection:
+        recent = sa.select(sa.func.count()).where(tables.turns.c.time > time.time() - LATE_SECONDS)
+        for _ in range(RECENT - connection.scalar(recent)):
+            say(client)
+    return figures | {"a turn": spread(before), "a turn, during the analysis": spread(during)}
+
+
+def measure(client):
+    fix = html.unescape(
+        re.search(r'href="\.(/conversations\?[^"]*fix=[^"]*)"', client.get("/fleet?view=bot").text)[1]
+    )
+    for number in range(LABELS):
+        given = {"bot": "support", "conversation": f"simulated-{number // 2}", "verdict": number % 3 == 0}
+        client.cookies["dimmi_judge"] = f"judge-{number % 2}"
+        timed(client, "/labels", given)
+    requests = {name: partial(timed, client, path) for name, path in (PAGES | {"Behind a fix": fix}).items()}
+    requests |= {
+        "Label": partial(timed, client, "/labels", given),
+        "Try: a message": partial(say, client, "/try/say?bot=support"),
+        "Try: the graph": partial(timed, client, "/try/graph?bot=support", {}),
+    }
+    return {name: spread([request() for _ in range(REPEATS)]) for name, request in requests.items()}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=1_000_000)
@@ -78,6 +175,18 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
     database = options.database or options.folder / "dimmi.db"
     build(options.folder, database, options.turns)
+    if options.build_only:
+        return
+    with studio(options.folder, database) as client:
+        figures = analyse(client, database)
+    with studio(options.folder, database) as client:  # Anew, so that the worst times include first requests.
+        figures |= measure(client)
+        memory = re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{client.pid}/status").read_text())[1]
+        figures["server"] = {"memory_mb": int(memory) // 1024}
+    for name, values in figures.items():
+        print(f"{name:32}", "  ".join(f"{key} {value:>7}" for key, value in values.items()))
+    if options.turns == parser.get_default("turns"):
+        save("studio", {"postgresql" if options.database else "sqlite": figures})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dimmi.errors import DimmiError
-from dimmi.store import links
+from dimmi.store import findings, links
 from dimmi.store.database import connect, insert, reason
 from dimmi.store.prepared import execute
 from dimmi.store.pseudonyms import Pseudonyms
@@ -153,6 +153,8 @@ def erase(
     ):
         rows = table.delete().filter_by(user=pseudonym, **{"bot": bot} if bot and "bot" in table.c else {})
         deleted[table.name] += connection.execute(rows).rowcount
+    if deleted[turns.name]:
+        findings.drop(connection)
     return dict(+deleted)
 
 

@@ -79,7 +79,7 @@ def made(connection: sa.Connection) -> dict[str, float]:
     rows = connection.execute(
         sa.select(findings.c.name, findings.c.made).where((findings.c.name != RUN) | held)
     )
-    return dict(rows.tuples().all())
+    return {row.name: row.made for row in rows}
 
 
 def read(connection: sa.Connection, name: str) -> bytes:

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
-from dimmi.analytics.advice.usage import Trend, Unit
+import polars as pl
+
+from dimmi.analytics.advice.usage import UNITS, Trend, Unit
 from dimmi.pages import percent
 
 DATES: dict[Unit, str] = {
@@ -36,6 +38,11 @@ class Chart:
 
 def period_name(start: datetime, unit: Unit) -> str:
     return DATES[unit].format(start)
+
+
+def period_days(start: datetime, unit: Unit) -> dict[str, date]:
+    last = pl.lit(start).dt.offset_by(UNITS[unit][0]).dt.offset_by("-1s").dt.date()
+    return {"since": start.date(), "until": pl.select(last).item()}
 
 
 def chart(trend: Trend, measure: str) -> Chart | None:

@@ -1,15 +1,18 @@
-"""The report: one HTML file that needs no font or network."""
+"""The report: one HTML file that needs no font or network, or the same pages for the studio."""
 
 import gzip
 from base64 import b64encode
 from bisect import bisect_right
-from functools import partial
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
 
 from dimmi.analytics.advice import BotAdvice
 from dimmi.analytics.results import Analysis
 from dimmi.analytics.scoring import FEWEST_LABELS
 from dimmi.analytics.writing.botmap import draw_maps
-from dimmi.analytics.writing.charts import chart, period_name
+from dimmi.analytics.writing.charts import chart, period_days, period_name
 from dimmi.analytics.writing.traffic import draw_traffic
 from dimmi.pages import render
 
@@ -22,26 +25,51 @@ NODES = 60
 
 
 def render_report(analysis: Analysis) -> str:
-    advice = analysis.advice
-    ranked = sorted(advice.bots, key=_urgency)
-    volumes = {bot.name: bot.summary.usage.conversations for bot in ranked}
     return render(
         f"{TEMPLATES}/report.html",
         script=f"{TEMPLATES}/report.js",
+        plain_pages=PLAIN_PAGES,
+        packed=lambda page: b64encode(gzip.compress(page.encode(), 6, mtime=0)).decode(),
+        **_values(analysis, live=None),
+    )
+
+
+def render_live(analysis: Analysis) -> dict[str, str]:
+    """Each bot's page by its name, and the fleet's by "". They link to each other and to the studio's pages."""
+    values, bots = _values(analysis, live=_address), {bot.name: bot for bot in analysis.advice.bots}
+    return {name: render(f"{TEMPLATES}/live.html", bot=bots.get(name), **values) for name in ("", *bots)}
+
+
+def _address(page: str, **query: object) -> str:
+    return f"./{page}?{urlencode(query)}"
+
+
+def _values(analysis: Analysis, live: Callable[..., str] | None) -> dict[str, Any]:
+    advice = analysis.advice
+    ranked = sorted(advice.bots, key=_urgency)
+    volumes = {bot.name: bot.summary.usage.conversations for bot in ranked}
+    anchors = {bot.name: f"b{number}" for number, bot in enumerate(advice.bots, 1)}
+    return dict(  # noqa: C408
+        live=live,
+        href=lambda bot: f"{live('fleet', bot=bot, view='bot') if live else ''}#{anchors[bot]}",
         analysis=analysis,
         advice=advice,
         ranked=ranked,
         bots={bot.name: bot for bot in ranked},
-        anchors={bot.name: f"b{number}" for number, bot in enumerate(advice.bots, 1)},
+        anchors=anchors,
         maps=[(space, draw_maps(space, volumes)) for space in analysis.fleet.spaces],
         bands=BANDS,
         band=lambda rate: "unknown" if rate is None else bisect_right(BANDS, rate),
         zip=zip,
         chart=chart,
         period_name=period_name,
-        draw_traffic=partial(draw_traffic, most=NODES),
-        plain_pages=PLAIN_PAGES,
-        packed=lambda page: b64encode(gzip.compress(page.encode(), 6, mtime=0)).decode(),
+        period_days=cache(period_days),
+        draw_traffic=lambda bot: draw_traffic(
+            bot.graph,
+            bot.traffic,
+            NODES,
+            lambda node: live("conversations", bot=bot.name, node=node) if live else "",
+        ),
         fewest_labels=FEWEST_LABELS,
     )
 

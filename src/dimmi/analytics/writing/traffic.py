@@ -1,6 +1,6 @@
 """A bot's graph as `dimmi graph` draws it, with each node's traffic and failures in place of its rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from dimmi.analytics.advice.nodes import Traffic
 from dimmi.authoring.drawing import Drawing, lay_out
@@ -20,7 +20,9 @@ FAILURES = {
 }
 
 
-def draw_traffic(graph: Graph, traffic: Mapping[str, Traffic], most: int) -> Drawing:
+def draw_traffic(
+    graph: Graph, traffic: Mapping[str, Traffic], most: int, href: Callable[[str], str]
+) -> Drawing:
     """Of a large graph, the `most` nodes with the most failures and then traffic, and those above them."""
     vertices = list(graph.vertices.values())
     reached = [traffic[vertex.name] for vertex in vertices if vertex.name in traffic]
@@ -30,10 +32,12 @@ def draw_traffic(graph: Graph, traffic: Mapping[str, Traffic], most: int) -> Dra
         kept = {place[:depth] for place in places for depth in range(1, len(place) + 1)}
         vertices = [vertex for vertex in vertices if vertex.coordinate in kept]
     busiest = max((node.conversations for node in reached), default=1)
-    return lay_out([_card(vertex, traffic.get(vertex.name), busiest) for vertex in vertices])
+    return lay_out(
+        [_card(vertex, traffic.get(vertex.name), busiest, href(vertex.name)) for vertex in vertices]
+    )
 
 
-def _card(vertex: Vertex, node: Traffic | None, busiest: int) -> Card:
+def _card(vertex: Vertex, node: Traffic | None, busiest: int, href: str) -> Card:
     jumps = (
         Fact("jump", f"↪ {to}", to) for to in dict.fromkeys((vertex.jump, *vertex.tries, *vertex.exits)) if to
     )
@@ -49,6 +53,7 @@ def _card(vertex: Vertex, node: Traffic | None, busiest: int) -> Card:
         tuple(filter(marks.get, marks)),
         "waits" if vertex.waits else "at-once",
         (("traffic", node.conversations / busiest), ("failures", node.failed / busiest)) if node else (),
+        href=href if node else "",
     )
 
 

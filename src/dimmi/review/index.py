@@ -1,0 +1,147 @@
+"""The table that is searched: a row for each conversation, with its words, facets and score."""
+
+from dataclasses import dataclass
+
+import polars as pl
+import sqlalchemy as sa
+
+from dimmi.analytics.advice import Advice
+from dimmi.analytics.findings import Trouble
+from dimmi.logs.cues import plain_column
+from dimmi.logs.table import KEY, SCHEMA
+from dimmi.store.tables import turns
+
+FACETS = ("channel", "intent", "node", "outcome", "feedback")
+APART = "\x1f"
+"""Stands on both sides of each `facet=value`, and of each fix."""
+ID = (pl.col("bot").hash(1) ^ pl.col("conversation").hash(2)).alias("id")
+"""Hashes differ between versions of Polars, so this is never stored."""
+LOGGED = {
+    Trouble.THUMBS_DOWN: pl.col("feedback") < 0,
+    Trouble.ERROR: pl.col("outcome") == "error",
+    Trouble.FALLBACK: pl.col("outcome") == "fallback",
+}
+"""The troubles that need no analysis."""
+COLUMNS = (*KEY, "number", "time", "text", "reply", "nodes", "channel", "intent", "outcome", "feedback")
+SCORES = pl.Schema(
+    dict.fromkeys((*KEY, "reasons", "fixes"), pl.String())
+    | {"scored": pl.Int32(), "score": pl.Float32(), "flagged": pl.Boolean()}
+)
+"""`reasons` reads "3:FALLBACK 4:ANGER", and `scored` is how many turns the conversation had then."""
+RECENT = 2000
+"""The most turns that a request reads from the log itself."""
+LATE_SECONDS = 600
+"""Feedback may still come on a turn of this age, so it is read again though it was indexed."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Index:
+    table: pl.DataFrame
+    choices: pl.DataFrame
+    """bot, facet: each that occurs."""
+    since: float
+    """Turns after this time may be missing."""
+
+
+def words_of(log: pl.DataFrame) -> pl.DataFrame:
+    """From a turn table. `signs` and `guess` stand for the reasons and the score until the analysis gives those."""
+    thumb = pl.col("feedback").sign().replace_strict({1: "up", -1: "down"}, default=None)
+    values = {name: pl.col(name) for name in FACETS} | {
+        "node": pl.when(pl.col("nodes").list.len() > 0).then(pl.col("nodes").list.join(f"{APART}node=")),
+        "feedback": thumb,
+    }
+    signs = (pl.when(found).then(pl.format(f"{{}}:{kind.name}", "number")) for kind, found in LOGGED.items())
+    spared = (pl.when(found).then(1 - kind.weight).otherwise(1).log() for kind, found in LOGGED.items())
+    each = log.with_columns(
+        words=plain_column(pl.concat_str("text", "reply", separator="\n")),
+        facets=pl.concat_str(
+            (f"{APART}{name}=" + value for name, value in values.items()), ignore_nulls=True
+        ),
+        signs=pl.concat_str(signs, separator=" ", ignore_nulls=True),
+        spared=pl.sum_horizontal(spared),
+        request=pl.when(pl.col("text").str.contains(r"\S\s+\S+\s+\S")).then("text"),
+        opening=pl.when(pl.col("text") != "").then("text"),
+    )
+    grouped = each.group_by(KEY).agg(
+        pl.col("time").max(),
+        pl.col("time").min().alias("start"),
+        pl.col("request", "opening").first(ignore_nulls=True),
+        pl.col("words", "facets", "signs"),
+        turns=pl.col("number").max(),
+        guess=(1 - pl.col("spared").sum().exp()).cast(pl.Float32),
+    )
+    return grouped.select(
+        *(*KEY, "start", "time", "turns", "guess"),
+        opening=pl.coalesce("request", "opening", pl.lit("")).str.head(160),
+        words=pl.format("{}\n{}", plain_column(pl.col("conversation")), pl.col("words").list.join("\n")),
+        facets=pl.col("facets").list.join("") + APART,
+        signs=pl.col("signs").list.join(" "),
+    )
+
+
+def scores_of(advice: Advice) -> pl.DataFrame:
+    named = [
+        fix.evidence.affected_rows.to_frame("row").with_columns(fixes=pl.lit(fix.title))
+        for fix in advice.fixes
+    ]
+    fixes = pl.concat([advice.conversations.select("row", fixes=pl.lit("")).clear(), *named])
+    reason = pl.format("{}:{}", *map(pl.element().struct.field, ("turn", "trouble")))
+    table = advice.conversations.join(fixes.group_by("row").agg("fixes"), "row", "left").with_columns(
+        pl.col("reasons").list.eval(reason).list.join(" "),
+        fixes=APART + pl.col("fixes").list.join(APART) + APART,
+    )
+    return table.select(name for name in SCORES if name != "scored")
+
+
+def read_index(words: bytes, scores: bytes, made: float) -> Index:
+    """From the Parquet of `words_of` and of `scores_of`. Either may be empty."""
+    table = pl.read_parquet(words) if words else words_of(pl.DataFrame(schema=SCHEMA))
+    known = pl.read_parquet(scores) if scores else pl.DataFrame(schema=SCORES)
+    table = table.with_columns(ID).join(known.with_columns(ID).drop(KEY), "id", "left").rechunk()
+    newest = table.select(pl.col("time").max()).item()
+    return Index(table, _choices(table), min(newest, made) - LATE_SECONDS if newest else 0)
+
+
+def brought_up_to_date(index: Index, connection: sa.Connection) -> tuple[Index, bool]:
+    """With the turns that were logged since, and whether those were all."""
+    columns = (turns.c[name.replace("reply", "replies")] for name in COLUMNS)
+    query = sa.select(*(sa.cast(c, sa.Text) if isinstance(c.type, sa.JSON) else c for c in columns))
+    query = query.where(turns.c.time > index.since, ~turns.c.scheduled).order_by(turns.c.time.desc())
+    if not (rows := connection.execute(query.limit(RECENT)).all()):
+        return index, True
+    schema = {name: pl.String() if name == "nodes" else SCHEMA[name] for name in COLUMNS}
+    log = pl.DataFrame(
+        dict(zip(COLUMNS, zip(*reversed(rows), strict=True), strict=True)), schema
+    ).with_columns(
+        pl.col("nodes").str.json_decode(SCHEMA["nodes"]),
+        pl.col("reply")
+        .str.json_decode(pl.List(pl.Struct({"text": pl.String})))
+        .list.eval(pl.element().struct.field("text"))
+        .list.join("\n"),
+    )
+    recent = words_of(log).with_columns(ID)
+    touched = index.table["id"].is_in(recent["id"].implode())
+    merged = (
+        pl.concat([index.table.filter(touched), recent], how="diagonal")
+        .group_by("id")
+        .agg(
+            pl.col(*SCORES, "opening").first(),
+            pl.col("start").min(),
+            pl.col("time", "turns", "guess").max(),
+            pl.col("words", "facets", "signs").str.join("\n"),
+        )
+    )
+    table = pl.concat([index.table.filter(~touched), merged.select(index.table.columns)])
+    return Index(table, pl.concat([index.choices, _choices(recent)]), index.since), len(rows) < RECENT
+
+
+def troubles_in(reasons: str) -> dict[Trouble, list[int]]:
+    """Each kind with its turns, gravest first."""
+    pairs = {(name, int(turn)) for turn, name in (reason.split(":") for reason in reasons.split())}
+    found = {kind: sorted(turn for name, turn in pairs if name == kind.name) for kind in Trouble}
+    return {kind: numbers for kind, numbers in found.items() if numbers}
+
+
+def _choices(table: pl.DataFrame) -> pl.DataFrame:
+    facets = table.lazy().select("bot", facet="facets").unique()
+    return facets.with_columns(pl.col("facet").str.split(APART)).explode("facet").unique().collect()
