@@ -62,6 +62,7 @@ turns = sa.Table(
     sa.Column("scheduled", sa.Boolean, nullable=False),
     sa.UniqueConstraint("bot", "conversation", "message", name="one_turn_per_message"),
     sa.Index("turns_by_time", "time"),
+    sa.Index("turns_by_bot", "bot", "time"),
 )
 
 actions = sa.Table(
@@ -229,4 +230,30 @@ findings = sa.Table(
     sa.Column("made", sa.Double, nullable=False),
     sa.Column("time", sa.Double),
     sa.Column("body", sa.LargeBinary, nullable=False),
+)
+
+lessons = sa.Table(
+    "lessons",
+    metadata,
+    sa.Column("bot", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("conversation", sa.Text, nullable=False),
+    sa.Column("user", sa.Text),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("line", sa.Text),  # Null for a message that was dismissed.
+    sa.Column("intent", sa.Text),
+    sa.Column("language", sa.Text),
+    sa.Column("reply", sa.Text),
+    sa.Column("release", sa.Text),  # Null in the draft.
+)
+
+releases = sa.Table(
+    "releases",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Text, nullable=False),
+    sa.Column("made", sa.Double, nullable=False),
+    sa.Column("examples", sa.Integer, nullable=False),
+    sa.Column("cuts", sa.JSON, nullable=False),
+    sa.Column("before", sa.Text, nullable=False),
 )

@@ -12,10 +12,10 @@ from dimmi.server.base import refused_by
 from dimmi.server.host import FAILURES
 from dimmi.server.service import Service
 from dimmi.store.database import LeaseError
-from dimmi.studio import assets, conversations, fleet, guards, reviewing, trying
+from dimmi.studio import assets, conversations, fleet, guards, inbox, reviewing, trying
 from dimmi.studio.visits import visit_of
 
-PAGES = (trying, conversations, fleet, reviewing)
+PAGES = (trying, inbox, conversations, fleet, reviewing)
 """Modules with a `router`. One that has `install(app, service)` is also given the app, for its state and loops."""
 
 

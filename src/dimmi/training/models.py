@@ -100,6 +100,10 @@ def keep(model: Model, dataset: Dataset) -> None:
     drop_unused(folder.parent)
 
 
+def drop(dataset: Dataset) -> None:
+    shutil.rmtree(_folder_for(dataset), ignore_errors=True)
+
+
 @cache
 def as_json() -> TypeAdapter[Dataset]:
     return TypeAdapter(Dataset)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 
 import polars as pl
@@ -50,6 +50,14 @@ def name_groups(grouped: pl.DataFrame) -> dict[int, str]:
         for number, counts in inside.items()
         if counts
     }
+
+
+def intent_name(words: str, taken: Container[str]) -> str:
+    parts = re.findall(r"[^\W_]+", cues.plain(words) if cues.plain(words).isascii() else words)
+    name = "_".join([part for part in parts if part not in STOP] or parts)[:40] or "request"
+    while name in taken:
+        name += "_2"
+    return name
 
 
 @lru_cache(maxsize=1 << 16)

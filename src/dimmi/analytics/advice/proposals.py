@@ -1,6 +1,5 @@
 """From the sentences that a bot did not understand to intents that its owner can paste in."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ import polars as pl
 from dimmi.analytics.advice import grouping
 from dimmi.analytics.advice.fixes import Fix, Kind, sampled, weigh
 from dimmi.analytics.advice.grouping import Reader
-from dimmi.analytics.advice.naming import STOP, name_groups, topical
+from dimmi.analytics.advice.naming import STOP, intent_name, name_groups, topical
 from dimmi.bot.saving import Lines, dump_yaml
-from dimmi.logs.cues import plain, plain_column, pleased
+from dimmi.logs.cues import plain_column, pleased
 from dimmi.nlu.markup import escaped
 
 WORDINGS = 12
@@ -112,11 +111,7 @@ def _yaml(kind: Kind, subject: str, sentences: Wordings, taken: set[str]) -> str
 
 def new_intent(words: str, sentences: Wordings, taken: set[str]) -> str:
     """An intent and its node, under a name that is then added to `taken`."""
-    parts = re.findall(r"[^\W_]+", plain(words) if plain(words).isascii() else words)
-    name = "_".join([part for part in parts if part not in STOP] or parts)[:40] or "request"
-    while name in taken:
-        name += "_2"
-    taken.add(name)
+    taken.add(name := intent_name(words, taken))
     return dump_yaml({"intents": {name: _examples(sentences)}, "dialog": [_node(name)]})
 
 

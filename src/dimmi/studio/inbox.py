@@ -1,0 +1,112 @@
+"""The Inbox page: label messages, review the draft, publish it or roll back."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, FastAPI, Query, Response
+
+from dimmi.analytics.privacy import mask
+from dimmi.nlu.markup import read_markup
+from dimmi.server.service import Service
+from dimmi.studio.visits import Visit, Visiting
+from dimmi.teaching.clusters import cluster_of
+from dimmi.teaching.inbox import GROUPS
+from dimmi.teaching.lessons import Sentence, one_line
+from dimmi.teaching.messages import LONGEST
+from dimmi.teaching.releases import latest_release
+from dimmi.teaching.teacher import Teacher
+
+router = APIRouter()
+
+
+def install(app: FastAPI, service: Service) -> None:
+    app.state.teachers = {}
+
+
+def _teacher(visit: Visiting) -> Teacher:
+    visit.service.require(visit.bot)
+    teachers: dict[str, Teacher] = visit.request.app.state.teachers
+    return teachers.setdefault(visit.bot, Teacher(visit.service.runtime, visit.bot))
+
+
+Teaching = Annotated[Teacher, Depends(_teacher)]
+Text = Annotated[str, Query(max_length=LONGEST)]
+Sentences = Annotated[list[Sentence], Body(embed=True, min_length=1, max_length=100)]
+Given = Annotated[str, Body(embed=True)]
+Optional = Annotated[str | None, Body(max_length=10_000)]
+
+
+@router.get("/inbox")
+def show(visit: Visiting, teacher: Teaching, q: Text = "") -> Response:
+    return visit.page("inbox.html", q=q, page=teacher.inbox().page(one_line(q)), **_values(visit, teacher))
+
+
+@router.get("/inbox/queue")
+def queue(
+    visit: Visiting, teacher: Teaching, q: Text = "", skipped: Annotated[int, Query(ge=0, le=1000)] = 0
+) -> Response:
+    page = teacher.inbox().page(one_line(q), GROUPS + skipped)
+    return visit.page("inbox_queue.html", q=q, page=page, **_values(visit, teacher))
+
+
+@router.get("/inbox/cluster")
+def cluster(visit: Visiting, teacher: Teaching, text: Text) -> Response:
+    values = _values(visit, teacher)
+    found = cluster_of(teacher.inbox(), one_line(text), values["intents"])
+    return visit.page("inbox_cluster.html", cluster=found, **values)
+
+
+@router.post("/inbox/teach")
+def teach(
+    visit: Visiting, teacher: Teaching, sentences: Sentences, intent: Optional = None, reply: Optional = None
+) -> dict[str, Any]:
+    return _changed(visit, teacher, teacher.lessons.teach(visit.loaded().bot, sentences, intent, reply))
+
+
+@router.post("/inbox/dismiss")
+def dismiss(visit: Visiting, teacher: Teaching, sentences: Sentences) -> dict[str, Any]:
+    return _changed(visit, teacher, teacher.lessons.dismiss(sentences))
+
+
+@router.post("/inbox/undo")
+def undo(
+    visit: Visiting, teacher: Teaching, keys: Annotated[list[str], Body(embed=True, max_length=10_000)]
+) -> dict[str, Any]:
+    teacher.lessons.undo(keys)
+    return _changed(visit, teacher, [])
+
+
+@router.post("/inbox/retrain")
+def retrain(visit: Visiting, teacher: Teaching) -> Response:
+    return visit.page("inbox_review.html", review=teacher.review())
+
+
+@router.post("/inbox/publish")
+def publish(visit: Visiting, teacher: Teaching, digest: Given) -> dict[str, Any]:
+    teacher.publish(digest)
+    return _changed(visit, teacher, [])
+
+
+@router.post("/inbox/roll-back")
+def roll_back(visit: Visiting, teacher: Teaching, release: Given) -> dict[str, Any]:
+    teacher.roll_back(release)
+    return _changed(visit, teacher, [])
+
+
+def _changed(visit: Visit, teacher: Teacher, keys: list[str]) -> dict[str, Any]:
+    return {"keys": keys, "draft": visit.html("inbox_draft.html", **_values(visit, teacher))}
+
+
+def _values(visit: Visit, teacher: Teacher) -> dict[str, Any]:
+    loaded, draft = visit.loaded(), teacher.lessons.draft()
+    file, own = loaded.bot.file, loaded.model.facts.own_slots
+    marked = (slot.slot for each in draft for slot in read_markup(each.line)[1])
+    slots = [*marked, *(slot for each in own.values() for slot in each), *loaded.bot.entities.types]
+    return {
+        "draft": [(each, *read_markup(each.line)) for each in reversed(draft)],
+        "release": latest_release(teacher.engine, visit.bot),
+        "intents": sorted({*file.intents, *(each.intent for each in draft if each.intent)}),
+        "slots": list(dict.fromkeys([*slots, *file.entities, *file.patterns])),
+        "own_slots": own,
+        "languages": file.language,
+        "mask": mask,
+    }
