@@ -115,6 +115,9 @@ def test_the_sample_says_that_it_is_one(turin):
     places = turin.around(Circle(CASTELLO, 9000))
     assert {place.source for place in places} == {"sample"}
     assert {place.category for place in places} == set(CATEGORIES)
+    assert {"Museo Egizio", "Palazzo Madama"} & set(names(turin.around(Circle(CASTELLO, 900), most=1))) == {
+        "Museo Egizio"
+    }
     assert Atlas(MapSettings()).find("Piazza Castello", CASTELLO) == []
 
 

@@ -18,9 +18,9 @@ LAND, WATER, PARK, INK, GREY = "#e7e4dc", "#aad3e8", "#c8e3b8", "#24303c", "#5d6
 RIDE, GOAL, STOP, SIGHT = "#1467d2", "#d6342c", "#e08a00", "#7a5c3e"
 # In the order of drawing: the colour, the width in metres, and the scale (metres a pixel) past which it is left out.
 _LAYERS = {
-    "park": (PARK, 0, 99),
-    "water": (WATER, 0, 99),
-    "river": (WATER, 70, 99),
+    "park": (PARK, 0, 20),
+    "water": (WATER, 0, 40),
+    "river": (WATER, 70, 40),
     "rail": ("#cfcdc8", 2, 6),
     "path": ("#f9f8f5", 2.5, 2),
     "street": ("#ffffff", 10, 9),
@@ -81,8 +81,8 @@ def _sea(canvas: Canvas, coasts: list[Shape]) -> None:
     nearest = KDTree(np.c_[banks.imag, banks.real], leafsize=64).query(grid)[1]
     # Past the point where the extract cuts a coastline, the side is unknown.
     tips = Counter(complex(*canvas.pixels(coast.points)[i]) for coast in coasts for i in (0, -1))
-    cut = np.array([tip for tip, count in tips.items() if count == 1], complex)
-    known = (abs(banks[:, None] - cut) > 6).all(axis=1)
+    cut = np.array([(tip.real, tip.imag) for tip, count in tips.items() if count == 1]).reshape(-1, 2)
+    known = KDTree(cut).query(np.c_[banks.real, banks.imag])[0] > 6
     sea = (nearest % 2 == 0) & known[nearest]
     mask = Image.fromarray(sea).convert("L").resize(canvas.image.size, Image.Resampling.BILINEAR)
     canvas.image.paste(WATER, mask=mask)
@@ -157,7 +157,7 @@ def _scale_bar(canvas: Canvas, at: Pixel) -> None:
 def _names(canvas: Canvas, shapes: list[Shape], atlas: Atlas, taken: list[str]) -> None:
     """The best-known places, then the longest stretches of streets, as far as there is room."""
     view = Circle(canvas.centre, min(800 * canvas.metres_per_pixel, 8000))
-    sights = atlas.local.within(view, ("transit", "landmark", "museum", "park", "worship", "market"))
+    sights = atlas.local.within(view, ("transit", "landmark", "museum", "park", "worship", "market"), 10)
     written = set(taken)
     for place in sorted(sights, key=lambda place: -place.fame)[:30]:
         x, y = canvas.pixels([place.point])[0]

@@ -100,9 +100,12 @@ class Atlas:
         found = found or [match for match in far if self.is_sample or match.place.fame >= FAMOUS]
         return self._told_apart(_best(found, near), near)
 
-    def around(self, circle: Circle, wait: float = 0) -> list[Place]:
-        """Places of interest, nearest to the centre first. Overpass is waited for at most `wait` seconds."""
-        places = self.local.within(circle, CATEGORIES)
+    def around(self, circle: Circle, wait: float = 0, most: int | None = None) -> list[Place]:
+        """Places of interest, nearest to the centre first. Overpass is waited for at most `wait` seconds.
+
+        A long trip in a big city has thousands: `most` keeps that many of each of the extract's categories.
+        """
+        places = self.local.within(circle, CATEGORIES, most or -1)
         if not places and self._overpass:
             places = self._overpass.within(circle, wait)
         return sorted(places, key=lambda place: distance(circle.centre, place.point))
@@ -111,7 +114,7 @@ class Atlas:
         """The address, street or place that the point is at or near."""
         for radius in (40, 120, 350):
             circle = Circle(point, radius)
-            if places := self.local.addresses(circle) or self.local.within(circle, _BEARINGS):
+            if places := self.local.addresses(circle) or self.local.within(circle, _BEARINGS, 9):
                 return min(places, key=lambda place: distance(point, place.point)).name
         return None
 

@@ -15,7 +15,7 @@ from dimmi_bikes.geometry import Point
 from dimmi_bikes.places.gazetteer import Gazetteer
 from dimmi_bikes.places.place import tagged
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the index changes, or the words of a name."""
 _OTHER_NAME = re.compile(r"(name|(alt|short|official|loc|int)_name)(:[a-z]{2,3})?")
 _KIND_KEYS = "amenity tourism shop leisure historic railway station place building highway".split()

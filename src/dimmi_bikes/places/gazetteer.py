@@ -23,7 +23,7 @@ from dimmi_bikes.places.place import Place
 FAMOUS = 0.5
 _TABLES = """
     CREATE TABLE places (name, lat, lon, category, detail, source, id, fame);
-    CREATE INDEX places_by_point ON places (lat, lon);
+    CREATE INDEX places_by_category ON places (category, lat, lon, fame);
     CREATE TABLE names (words, context, place, cost);
     CREATE VIRTUAL TABLE search USING fts5 (words, content='', detail=none, columnsize=0, tokenize=ascii);
     CREATE VIRTUAL TABLE vocabulary USING fts5vocab (search, row);
@@ -31,7 +31,8 @@ _TABLES = """
     CREATE INDEX addresses_by_point ON addresses (lat, lon);
     CREATE VIRTUAL TABLE shapes USING rtree (id, south, north, west, east, +kind, +name, +points);
 """
-_IN_BOX = "{0}.lat BETWEEN ?1 AND ?3 AND {0}.lon BETWEEN ?2 AND ?4"
+_IN_BOX = "lat BETWEEN :south AND :north AND lon BETWEEN :west AND :east"
+_FARNESS = "(lat - :lat) * (lat - :lat) + (lon - :lon) * (lon - :lon) * :narrowing"
 
 
 class Match(NamedTuple):
@@ -94,26 +95,28 @@ class Gazetteer:
             found += filter(None, (self._house(match, number, letter) for match in streets))
         return found
 
-    def within(self, circle: Circle, categories: Sequence[str] | None = None) -> list[Place]:
-        only = f"AND category IN ({','.join('?' * len(categories))})" if categories else ""
-        query = f"SELECT * FROM places WHERE {_IN_BOX.format('places')} {only}"
-        places = map(_place, self._rows(query, *circle.box(), *categories or ()))
-        return [place for place in places if place.point in circle]
+    def within(self, circle: Circle, categories: Sequence[str], most: int) -> list[Place]:
+        """Of each category, the `most` that are best known and then nearest to the centre."""
+        query = f"""SELECT * FROM places WHERE rowid IN (SELECT rowid FROM places
+            WHERE category = :category AND {_IN_BOX} AND {_FARNESS} <= (:north - :lat) * (:north - :lat)
+            ORDER BY fame DESC, {_FARNESS} LIMIT :most)"""
+        values = _area(circle) | {"most": most}
+        return [_place(row) for each in categories for row in self._rows(query, values | {"category": each})]
 
     def addresses(self, circle: Circle) -> list[Place]:
-        query = f"""SELECT name || ' ' || number, a.lat, a.lon FROM addresses a JOIN places ON places.rowid = place
-            WHERE {_IN_BOX.format("a")}"""
+        query = f"""SELECT (SELECT name FROM places WHERE rowid = place) || ' ' || number, lat, lon
+            FROM addresses WHERE {_IN_BOX}"""
         return [
-            Place(name, Point(lat, lon), "address") for name, lat, lon in self._rows(query, *circle.box())
+            Place(name, Point(lat, lon), "address") for name, lat, lon in self._rows(query, _area(circle))
         ]
 
     def shapes(self, box: tuple[float, float, float, float], kinds: Sequence[str]) -> list[Shape]:
         query = f"""SELECT kind, name, points FROM shapes WHERE north >= ? AND east >= ? AND south <= ? AND west <= ?
             AND kind IN ({",".join("?" * len(kinds))})"""
-        rows = self._rows(query, *box, *kinds)
+        rows = self._rows(query, (*box, *kinds))
         return [Shape(kind, name, np.frombuffer(points, "<f4").reshape(-1, 2)) for kind, name, points in rows]
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def _rows(self, query: str, values: Sequence[object] | dict[str, Any] = ()) -> list[Any]:
         with self._lock:
             return self._db.execute(query, values).fetchall()
 
@@ -159,13 +162,14 @@ class Gazetteer:
         self, typed: list[dict[str, float]], near: Point | None, only: str, fame: float = 0
     ) -> list[Any]:
         wanted = " AND ".join("(" + " OR ".join(f'"{word}"' for word in options) + ")" for options in typed)
-        lat, lon = near or (0, 0)
         # Short names fit best. The limit bounds the work on a word that half of the city's names have.
-        query = """SELECT places.*, place, names.words, context, cost FROM search
+        query = f"""SELECT places.*, place, names.words, context, cost FROM search
             JOIN names ON names.rowid = search.rowid JOIN places ON places.rowid = place
-            WHERE search MATCH ?1 AND ?2 IN ('', category) AND fame >= ?6
-            ORDER BY length(names.words), (lat - ?3) * (lat - ?3) + (lon - ?4) * (lon - ?4) * ?5 LIMIT 400"""
-        return self._rows(query, wanted, only, lat, lon, math.cos(math.radians(lat)) ** 2, fame)
+            WHERE search MATCH :wanted AND :only IN ('', category) AND fame >= :fame
+            ORDER BY length(names.words), {_FARNESS} LIMIT 400"""
+        return self._rows(
+            query, _area(Circle(near or Point(0, 0), 0)) | {"wanted": wanted, "only": only, "fame": fame}
+        )
 
     def _house(self, street: Match, number: int, letter: str) -> Match | None:
         """The house with this number, or else the street at the nearest number that it has."""
@@ -177,7 +181,7 @@ class Gazetteer:
             same = given in (f"{number}{letter}", f"{number}{letter[:1]}")
             return max(low - number, number - high, 0) + 9 * ((number - low) % 2), not same, len(given)
 
-        houses = self._rows("SELECT number, lat, lon FROM addresses WHERE place = ?", street.row)
+        houses = self._rows("SELECT number, lat, lon FROM addresses WHERE place = ?", [street.row])
         if not houses:
             return street._replace(cost=street.cost + 0.25, rough=True)
         house = min(houses, key=gap)
@@ -189,6 +193,11 @@ class Gazetteer:
         return street._replace(
             place=replace(place, name=f"{place.name} {house[0]}", category="address", id="")
         )
+
+
+def _area(circle: Circle) -> dict[str, Any]:
+    edges = dict(zip(("south", "west", "north", "east"), circle.box(), strict=True))
+    return edges | circle.centre._asdict() | {"narrowing": math.cos(math.radians(circle.centre.lat)) ** 2}
 
 
 def _place(row: Sequence[Any]) -> Place:
