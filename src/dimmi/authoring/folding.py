@@ -105,7 +105,9 @@ def matches_of(bot: Bot, search: str) -> list[str]:
 
 
 def source_of(bot: Bot, name: str) -> dict[str, Any]:
-    return bot.nodes[name].model_dump(exclude_defaults=True, exclude={"then"}, by_alias=True)
+    """A node without its children, with what makes it fire first."""
+    written = bot.nodes[name].model_dump(exclude_defaults=True, exclude={"name", "then"}, by_alias=True)
+    return {key: written[key] for key in ("intent", "when", "ask") if key in written} | written
 
 
 def _text_of(value: Any) -> str:

@@ -75,7 +75,7 @@ def graph(visit: Visiting, view: View) -> dict[str, Any]:
     bot = visit.loaded().bot
     matches = matches_of(bot, view.search)
     drawing = lay_out(list(folded(cards_of(bot), view, matches)))
-    source = dump_yaml(source_of(bot, view.picked)) if view.picked in bot.nodes else ""
+    source = dump_yaml(source_of(bot, view.picked)).replace("\n\n", "\n") if view.picked in bot.nodes else ""
     return {"svg": visit.html("graph.html", drawing=drawing), "matches": matches, "source": source}
 
 

@@ -60,7 +60,7 @@ export async function pick(name) {
   const folds = boxOf(name) ? view.folds : Object.fromEntries(Object.entries(view.folds).filter(([, open]) => open));
   if (!(await draw({ picked: name, folds }, name))) return;
   const [box, around] = [boxOf(name)?.getBoundingClientRect(), canvas.getBoundingClientRect()];
-  if (box && (box.top < around.top || box.bottom > around.bottom || box.left < around.left || box.right > around.right)) frame([name], scale < READABLE);
+  if (box && (box.top < around.top || box.bottom > around.bottom || box.left < around.left || box.right > around.right)) frame([name], true);
 }
 
 function fold(node) {

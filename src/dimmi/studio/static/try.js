@@ -12,7 +12,7 @@ let version, mistake = "", queue = Promise.resolve();
 const inOrder = (work) => (queue = queue.catch(() => {}).then(work));
 
 function select(turn) {
-  for (const each of $$(".turn")) each.ariaCurrent = each.dataset.number == turn?.number || null;
+  $$(".turn").forEach((each, place) => (each.ariaCurrent = talk.turns[place] === turn || null));
   $("#details").innerHTML = turn?.details ?? "";
   return light(turn, talk.turns.slice(0, Math.max(talk.turns.indexOf(turn), 0)).flatMap((each) => each.fired));
 }
@@ -95,7 +95,7 @@ on("submit", "#locating form", (form) => inOrder(() => send({ location: { latitu
 on("click", "#scroll a", (link) => (link.target = "_blank"));
 on("click", ".turn", (element, event) => {
   if (event.target.closest("a, .row")) return;
-  select(talk.turns.find((turn) => turn.number == element.dataset.number));
+  select(talk.turns[$$(".turn").indexOf(element)]);
   if (event.target.closest(".verdict")) showPane("details");
 });
 on("click", "#details [data-node]", (link, event) => {
