@@ -14,7 +14,7 @@ _CLOSED = {"offline", "maintenance", "closed", "inactive", "out_of_service", "pl
 
 def read_network(url: str, get: Callable[..., Any], silence: float, system: System) -> Snapshot:
     network, now, prefix = get(url)["network"], clock.now(), fields.id_prefix(url)
-    system = replace(system, name=fields.text(network.get("name")) or system.name)
+    system = replace(system, name=system.name or fields.text(network.get("name")) or "CityBikes")
     rows = [*(network.get("stations") or []), *(network.get("vehicles") or [])]
     updated = min(max(each(rows, lambda row: moment(row["timestamp"], 0) or None), default=now), now)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from dimmi_bikes import clock
 from dimmi_bikes.feeds import fields
@@ -22,7 +22,7 @@ _ELECTRIC = re.compile(r"(?<![a-z])e[-_]?bi|electric", re.IGNORECASE)
 def read_gbfs(url: str, get: Callable[..., Any], silence: float, system: System) -> Snapshot:
     """`get(url, keep=seconds)` fetches JSON. An entry silent for over `silence` seconds is not offered.
 
-    `system` is what is known beforehand, which the feed completes.
+    `system` is what is known beforehand. A catalogue's name is the better one: Vélib' calls itself "Paris".
     """
     discovery = get(url, keep=HOUR)["data"]
     listed = discovery if "feeds" in discovery else discovery.get("en") or discovery[min(discovery)]
@@ -42,7 +42,7 @@ def read_gbfs(url: str, get: Callable[..., Any], silence: float, system: System)
     returns = {row.get("return_constraint") for row in bicycles}
     system = replace(
         system,
-        name=fields.text(about.get("name")) or system.name,
+        name=system.name or fields.text(about.get("name")) or urlsplit(url).hostname or "",
         link=fields.link(about.get("purchase_url")) or fields.link(about.get("url")),
         time_zone=fields.text(about.get("timezone")) or None,
         returns=returns.pop() if len(returns) == 1 else None,

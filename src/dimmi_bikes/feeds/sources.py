@@ -33,7 +33,6 @@ def getter(settings: FeedSettings, via: str, citybikes: bool) -> Callable[..., A
 def open_source(settings: FeedSettings, url: str, via: str, name: str = "") -> Source:
     native = "/v2/networks/" in url
     citybikes = native or _server(url).endswith(".citybik.es")
-    name = name or urlsplit(url).hostname or url
     system = System(name, None, "CityBikes", "https://citybik.es") if citybikes else System(name)
     read = partial(read_network if native else read_gbfs, url, getter(settings, via, citybikes))
 
@@ -43,7 +42,7 @@ def open_source(settings: FeedSettings, url: str, via: str, name: str = "") -> S
             raise web.Unavailable("its stations have all vanished")
         return snapshot, CITYBIKES_TTL if citybikes else min(max(snapshot.ttl, LEAST_TTL), MOST_TTL)
 
-    source: Source = Kept(name, load, warm=FRESH_SECONDS)
+    source: Source = Kept(name or urlsplit(url).hostname or url, load, warm=FRESH_SECONDS)
     return source
 
 

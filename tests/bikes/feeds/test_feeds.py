@@ -128,7 +128,7 @@ IT,Pedala Bergamo,Italy,x,,{system("bergamo", BERGAMO, [{}])},2.3,
 
 def test_a_named_town_gets_its_systems_and_no_others(listed, double):
     bikes = Feeds(FeedSettings(feeds="Milano", **listed))
-    assert bikes.coverage("Milan").systems == ("docked", "floating")
+    assert bikes.coverage("Milan").systems == ("Docked", "Floating")
     assert bikes.areas()[0].systems == bikes.around(MILAN).systems
     assert {request.path.split("/")[1] for request in double.requests} == {
         "systems.csv",
