@@ -52,3 +52,25 @@ def test_built_in_entities_follow_the_language(museum):
     found = museum.parse("vorrei 2 pizze a 15 euro").entities
     assert [(each.entity, each.value) for each in found] == [("number", 2), ("money", 15)]
     assert museum.parse("sei un robot?", language="it").entities == ()
+
+
+def test_a_place_name_does_not_change_the_language(model_of):
+    model = model_of(
+        """
+        language: [en, it]
+        entities: {place: []}
+        slots: {to: place}
+        intents:
+          go:
+            en: |
+              take me to [the station](to)
+              I want to go to [Via Roma](to)
+            it: |
+              portami a [casa](to)
+              voglio andare in [piazza della Repubblica](to)
+        """
+    )
+    asked = Context(intent="go", requested=("to",), language="en")
+    heard = model.parse("piazza della Repubblica di Venezia", asked)
+    assert (heard.language, heard.slots[0].entity) == ("en", "place")
+    assert model.parse("voglio andare in piazza Castello", Context(language="en")).language == "it"

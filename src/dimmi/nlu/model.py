@@ -80,7 +80,8 @@ class Model:
             )
         text = _SURROGATE.sub("\ufffd", text)
         words, now = split_words(text), now if now and now.tzinfo else (now or datetime.now(UTC)).astimezone()
-        language = self.languages.match(language) or self.languages.detect(words, context.language)
+        told = self.languages.match(language)
+        language = told or self.languages.detect(words, context.language)
         recogniser = self._recogniser.with_lists(lists) if lists else self._recogniser
         asked = recogniser.entities.type_of(context.requested[0]) if context.requested else None
         found = recogniser.find(text, words, language, now, asked)
@@ -102,10 +103,10 @@ class Model:
         every = recogniser.with_overlaps(found, text, words, language, now)
         heard = replace(heard, slots=tuple(slots), entities=tuple(every), language=language)
         if context.requested and not self.learnt_dialogues:
-            return self._as_answer(heard, filler, slots_for)
-        if context.intent in self.facts.own_slots and len(words) <= MAX_FOLLOW_UP_WORDS:
-            return self._as_follow_up(heard, filler, slots_for)
-        return heard
+            heard = self._as_answer(heard, filler, slots_for)
+        elif context.intent in self.facts.own_slots and len(words) <= MAX_FOLLOW_UP_WORDS:
+            heard = self._as_follow_up(heard, filler, slots_for)
+        return heard if told or len(self.languages.codes) == 1 else self._in_own_language(heard, filler)
 
     def parse_all(self, rows: Iterable[Example], *, now: datetime | None = None) -> Iterator[Understanding]:
         """Parse rows in order. Those of one dialogue see what was made of the rows before them."""
@@ -118,6 +119,14 @@ class Model:
             if row.dialogue is not None:
                 contexts[row.dialogue] = context.after(heard)
             yield heard
+
+    def _in_own_language(self, heard: Understanding, message: SlotFiller) -> Understanding:
+        """Names are no evidence: "take me to Porta Venezia" is English."""
+        names = [slot for slot in heard.slots if slot.value == message.text[slot.start : slot.end]]
+        own = [word for word in message.words if not any(overlap(word, name) for name in names)]
+        if not names or not (own or message.context.language):
+            return heard
+        return replace(heard, language=self.languages.detect(own, message.context.language))
 
     def _judge(self, reading: Reading, message: SlotFiller) -> Understanding:
         chances, in_scope = reading.verdict.chances, reading.verdict.in_scope

@@ -52,7 +52,8 @@ class SlotFiller:
             fitting = (e for e in self.entities if e.entity == kind and self.says_only([e]))
             return next((replace(found, slot=asked) for found in fitting), None)
         if kind is None or self._is_open(kind):
-            return slots[0] if slots and slots[0].slot == asked and self._cue(slots[0]) else whole
+            is_cued = slots and slots[0].slot == asked and self._cue(slots[0])
+            return slots[0] if is_cued else replace(whole, entity=kind)
         found = (
             slots[0]
             if slots and slots[0].entity
