@@ -18,4 +18,4 @@ class Settings(FeedSettings, MapSettings, WeatherSettings):
 
 def read_settings(folder: Path) -> Settings:
     """A path in the file is relative to `folder`."""
-    return Settings.read(folder / FILE) if (folder / FILE).exists() else Settings()
+    return Settings.read(folder / FILE) if (folder / FILE).exists() else Settings.model_validate({})

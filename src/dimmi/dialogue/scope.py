@@ -109,6 +109,7 @@ def _now(walk: "Walk") -> dict[str, Any]:
         "weekday": _WEEKDAYS[now.weekday()],
         "offset": now.isoformat(timespec="seconds")[19:],
         "iso": now.isoformat(timespec="seconds"),
+        "unix": now.timestamp(),
     }
 
 

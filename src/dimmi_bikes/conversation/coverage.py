@@ -1,0 +1,52 @@
+"""Where the bot has bikes to offer, and what the sky is doing there."""
+
+from contextlib import suppress
+
+from dimmi import Call
+from dimmi_bikes.conversation.facts import Facts, describe_bot, language_of, length, of_rain
+from dimmi_bikes.conversation.whereabouts import candidates, spot_of
+from dimmi_bikes.geometry import Point
+from dimmi_bikes.services import services
+from dimmi_bikes.web import Unavailable
+
+
+def check_city(call: Call) -> Facts:
+    """Of the town or place in `words`, or else of `point`. With neither, what the operator has named."""
+    shared, words, point = services(call), call.arguments.get("words"), call.arguments.get("point")
+    try:
+        if words:
+            facts = coverage_of(call, words)
+            if facts["status"] == "unknown" and len(places := candidates(call, words)) == 1:
+                facts = coverage_of(call, spot_of(places[0]).point)
+        elif point:
+            facts = coverage_of(call, Point(*point))
+        else:
+            systems = [system.name for area in shared.feeds.areas() for system in area.systems]
+            facts = {"status": "list", "systems": systems, "anywhere": "anywhere" in shared.settings.feeds}
+    except Unavailable:
+        facts = {"status": "down"}
+    return {"answer": facts, **describe_bot(call)}
+
+
+def coverage_of(call: Call, place: str | Point) -> Facts:
+    if not (coverage := services(call).feeds.coverage(place)):
+        return {"status": "unknown"}
+    language = language_of(call)
+    return {
+        "status": "covered" if coverage.systems else "uncovered",
+        "city": coverage.city.called(language),
+        "systems": coverage.systems,
+        "nearest": [f"{city.called(language)} ({length(call, metres)})" for city, metres in coverage.nearest],
+    }
+
+
+def out_of_reach(call: Call, point: Point) -> Facts:
+    """Why no system is near a point: its town has none, or they are all further away."""
+    with suppress(Unavailable):
+        if (facts := coverage_of(call, point))["status"] == "uncovered":
+            return facts
+    return {"status": "none"}
+
+
+def look_at_sky(call: Call) -> Facts:
+    return {"answer": {"rain": of_rain(call, spot_of(call.variables["location"]).point)}}

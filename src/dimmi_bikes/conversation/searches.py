@@ -1,0 +1,88 @@
+"""The nearest bike or dock, and a trip. The variable `search` holds the request, so that it can be run again."""
+
+from dimmi import Call, Result
+from dimmi_bikes import user
+from dimmi_bikes.conversation.coverage import out_of_reach
+from dimmi_bikes.conversation.facts import Facts, describe_bot, of_leg, of_offer, of_rain, of_source
+from dimmi_bikes.conversation.whereabouts import spot_of
+from dimmi_bikes.feeds import Area, Want
+from dimmi_bikes.geometry import Point, compass, distance
+from dimmi_bikes.maps import draw, sketch
+from dimmi_bikes.maps.sketches import Sketch
+from dimmi_bikes.routes import directions_link
+from dimmi_bikes.services import Services, services
+from dimmi_bikes.web import Unavailable
+
+WALKING_METRES = 400
+"""A trip as short as this is not worth the taking and leaving of a bike."""
+
+
+def run_search(call: Call) -> Facts:
+    """`search` has `need` (bike, dock or trip), `place`, a trip's `to`, `electric`, and the ids to `skip`."""
+    search = call.variables["search"]
+    asked = search.get("electric")
+    electric = search["need"] != "dock" and (user.settings(call).electric if asked is None else asked)
+    start = spot_of(search["place"]).point
+    try:
+        area = services(call).feeds.around(start)
+        if area is None:
+            answer = out_of_reach(call, start)
+        else:
+            find = _trip if search["need"] == "trip" else _station
+            answer = find(call, area, start, electric)
+            if electric and answer["status"] == "none":
+                answer = find(call, area, start, False) | {"no_ebike": True}
+    except Unavailable:
+        answer = {"status": "down"}
+    return {"answer": {"electric": electric and not answer.get("no_ebike"), **answer}, **describe_bot(call)}
+
+
+def _station(call: Call, area: Area, start: Point, electric: bool) -> Facts:
+    search = call.variables["search"]
+    want: Want = "dock" if search["need"] == "dock" else "ebike" if electric else "bike"
+    if not (offer := area.nearest(start, want, search.get("skip") or ())):
+        return {"status": "dockless" if want == "dock" and not area.stations else "none"}
+    walk = services(call).router.leg(start, offer.station.point, "ride" if want == "dock" else "walk")
+    return {
+        "status": "found",
+        "station": of_offer(offer),
+        "way": of_leg(call, walk) | {"heading": compass(start, offer.station.point)},
+        **of_source([walk]),
+        "link": directions_link(walk),
+        "map": call.picture("draw_map", sketch([walk], [search["place"]["name"], offer.station.name])),
+        "rain": None if want == "dock" else of_rain(call, start),
+    }
+
+
+def _trip(call: Call, area: Area, start: Point, electric: bool) -> Facts:
+    search, router = call.variables["search"], services(call).router
+    end, skip = spot_of(search["to"]).point, search.get("skip") or ()
+    pair = area.pair(start, end, electric, skip) if distance(start, end) > WALKING_METRES else None
+    if not pair:
+        take, leave = area.nearest(start, "ebike" if electric else "bike", skip), area.nearest(end, "dock")
+        if distance(start, end) > WALKING_METRES and not (take and leave and take.station is leave.station):
+            return {"status": "no_dock" if take and not skip else "none"}
+        walk = router.leg(start, end, "walk")
+        return {"status": "walk", "way": of_leg(call, walk), "link": directions_link(walk)}
+    trip = router.trip(start, pair.take.station.point, pair.leave.station.point if pair.leave else end, end)
+    stops = [offer.station.name if offer else "" for offer in (pair.take, pair.leave)]
+    names = [search["place"]["name"], *stops, search["to"]["name"]]
+    return {
+        "status": "trip",
+        "station": of_offer(pair.take),
+        "dock": of_offer(pair.leave) if pair.leave else None,
+        **{name: of_leg(call, leg) for name, leg in zip(("way", "ride", "last"), trip.legs, strict=True)},
+        "minutes": trip.minutes,
+        **of_source(trip.legs),
+        "link": directions_link(trip.legs[1]),
+        "map": call.picture("draw_map", sketch(trip.legs, names)),
+        "rain": of_rain(call, start, max(trip.minutes, 60)),
+    }
+
+
+def draw_map(picture: Sketch, shared: Services) -> bytes:
+    return draw(picture, shared.atlas)
+
+
+def rate_answer(call: Call) -> Result:
+    return Result(feedback=call.arguments["rating"])

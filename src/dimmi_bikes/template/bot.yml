@@ -1,0 +1,234 @@
+# BotCycle, the bike-sharing bot of Mensio 2018. Talk to it with: dimmi chat <this folder>
+# settings.yml chooses its data, sentences.yml teaches it, and wording.yml holds what it says.
+language: [en, it]
+time_zone: Europe/Rome
+include: [sentences.yml, wording.yml, style.yml, parts/*.yml]
+escalation: {after: 3, jump: lost}
+
+entities: {place: []}  # No list: any words may name a place.
+slots: {location: place, from: place, to: place}
+
+variables:
+  fresh_seconds: 7200  # An older position is confirmed before it is used.
+  here_words: '(?i)(right )?(here|me|us|(my )?(current )?(position|location)|where i am|qu[ia]|(la )?(mia )?posizione|dove sono)'
+  i_am_words: [i am at, i am in, "i'm at", "i'm in", im at, im in, sono a, sono al, sono in, mi trovo]
+  electric_words: [electric, electrical, ebike, ebikes, e-bike, e-bikes, pedelec, assist, assisted, elettrica, elettriche, assistita]
+  plain_words: [not electric, non-electric, normal, regular, classic, mechanical, non elettrica, normale, muscolare, classica]
+  answer:  # The facts that the latest action found.
+  setup:  # What actions tell of settings.yml.
+  doubts: {}  # By question: why its last answer did not settle it.
+
+fill:
+  interrupting: {value: "{{ form.asking is not none }}"}
+  ordinal:
+    - {when: "not doubts[form.asking].choices", value: 0}
+    - {when: "mentions('first', '1st', 'primo', 'prima', 'nearest', 'closest')", value: 1}
+    - {when: "mentions('second', '2nd', 'secondo', 'seconda')", value: 2}
+    - {when: "mentions('third', '3rd', 'terzo', 'terza')", value: 3}
+    - {value: 0}
+
+dialog:
+  - name: same_search_other_bike  # "And an electric one?"
+    intent: [search_bike, another]
+    when: >-
+      contexts.searched and mentions(electric_words, plain_words)
+      and not values_of('location') and not mentions('me', 'here', 'qui')
+    digress_in: stays
+    set:
+      search: "{{ search | merge({'electric': not mentions(plain_words), 'need': 'trip' if search.to else 'bike'}) | drop('skip') }}"
+    jump: search
+
+  # Each request's node forgets the doubts of the last one, and its child asks for what is missing.
+  - intent: search_bike
+    label: {en: Find a bike, it: Trova una bici}
+    digress_in: stays
+    set: &request
+      request: "{{ intent }}"
+      doubts: {}
+      electric: "{{ false if mentions(plain_words) else true if mentions(electric_words) else none }}"
+    wait: false
+    then:
+      - name: bike_where
+        intent: search_bike
+        ask:
+          location: &location
+            prompt: {use: ask_place}
+            retry: {use: ask_place}
+            default: "{{ memory.position if now.unix - memory.position.time < fresh_seconds and not doubts.location else none }}"
+            found: &found
+              - {when: "form.value | matches(here_words)", set: {doubts: {}}, next: ask_again}
+              - do: &resolve
+                  action: resolve_place
+                  send:
+                    choice: "{{ ordinal }}"
+                    mine: "{{ form.asking in ['location', 'from'] or mentions(i_am_words) }}"
+        handlers: &handlers
+          - when: message.location or (ordinal and doubts[form.asking])
+            do: *resolve
+          - when: says('yes') and memory.position and form.asking != 'to' and not doubts[form.asking]
+            do: confirm_position
+          - when: says('no')
+            set: {doubts: "{{ doubts | put(form.asking, {'declined': true}) }}"}
+          - when: intent and not slots and intent == request  # The same request again gets the same question.
+            set: {doubts: {}}
+        set: {search: {need: bike, place: "{{ location }}", electric: "{{ electric }}"}}
+        jump: search
+
+  - intent: search_slot
+    label: {en: Find a free dock, it: Trova un posto libero}
+    digress_in: stays
+    set: *request
+    wait: false
+    then:
+      - name: dock_where
+        intent: search_slot
+        ask: {location: *location}
+        handlers: *handlers
+        set: {search: {need: dock, place: "{{ location }}"}}
+        jump: search
+
+  - intent: plan_trip
+    label: {en: Plan a trip, it: Pianifica un percorso}
+    digress_in: stays
+    set: *request
+    wait: false
+    then:
+      - name: trip_where
+        intent: plan_trip
+        ask:
+          from:
+            prompt: {use: ask_place}
+            retry: {use: ask_place}
+            default: "{{ memory.position if now.unix - memory.position.time < fresh_seconds and not doubts.from else none }}"
+            found: *found
+          to:
+            prompt: {use: ask_place}
+            retry: {use: ask_place}
+            found: *found
+        handlers: *handlers
+        set: {search: {need: trip, place: "{{ from }}", to: "{{ to }}", electric: "{{ electric }}"}}
+        jump: search
+
+  - intent: another
+    digress_in: stays
+    cases:
+      - when: search and answer.station
+        set: {search: "{{ search | put('skip', search.skip | append(answer.station.id)) }}"}
+        jump: search
+      - {when: search, jump: search}
+      - do: what_next
+
+  - name: search
+    when: false
+    contexts: {searched: 3}
+    do: run_search
+    cases:
+      - when: answer.status == 'found'
+        do: [station_found, small_print, &watch {action: keep_watch, optional: true}]
+      - when: answer.status == 'trip'
+        set: {circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
+        do: [trip_found, small_print, *watch]
+      - {when: answer.status == 'walk', do: just_walk}
+      - {when: answer.status == 'uncovered', do: not_covered}
+      - {when: answer.status == 'down', do: feed_down}
+      - do: nothing_found
+
+  - intent: booking
+    label: {en: Book a bike, it: Prenota una bici}
+    digress_in: stays
+    do: cannot_book
+    cases:
+      - {when: slots.location, set: *request, jump: bike_where}
+      - {when: contexts.searched and answer.station, do: how_to_rent}
+      - do: offer_search
+
+  - intent: city_supported
+    label: {en: Is a city covered?, it: Città servite}
+    digress_in: stays
+    do:
+      action: check_city
+      send:
+        words: "{{ none if slots.location | matches(here_words) else slots.location }}"
+        point: "{{ memory.position.point if mentions('my', 'this city', 'here', 'mia', 'qui') else none }}"
+    cases:
+      - {when: answer.status == 'covered', do: covered}
+      - {when: answer.status == 'uncovered', do: not_covered}
+      - {when: answer.status == 'unknown', do: unknown_city}
+      - {when: answer.status == 'down', do: feed_down}
+      - do: city_list
+
+  - name: corrected_place  # "No, I meant Porta Nuova."
+    intent: set_position
+    when: contexts.searched and slots.location and not interrupting and mentions('meant', 'mean', 'intendevo', 'volevo dire')
+    set: {doubts: {}}
+    wait: false
+    then:
+      - name: corrected_where
+        intent: set_position
+        ask: {location: *location}
+        handlers: *handlers
+        set: {search: "{{ search | put('to' if search.to else 'place', location) | drop('skip') }}"}
+        jump: search
+
+  - intent: set_position
+    label: {en: Set my position, it: Imposta la posizione}
+    set: &tell_position {doubts: "{{ doubts | drop('from') | put('location', {'declined': true, 'mine': true}) }}"}
+    wait: false
+    then:
+      - name: position_where
+        intent: set_position
+        ask: {location: *location}
+        handlers: *handlers
+        do: position_set
+
+  - name: location_shared
+    when: message.location
+    do: [{action: resolve_place, send: {mine: true}}, position_set]
+    cases: [{set: {location: null}}]  # Or the next form would take it for its answer.
+
+  - intent: ask_position
+    label: {en: Where am I?, it: Dove sono?}
+    cases:
+      - {when: memory.position, do: position_known}
+      - {when: interrupting, do: position_unknown}
+      - {set: *tell_position, do: position_unknown, jump: position_where}
+
+  - intent: weather
+    label: {en: Will it rain?, it: Pioverà?}
+    digress_in: stays
+    set: {doubts: {}}
+    do: describe_bot
+    wait: false
+    then:
+      - {name: no_forecasts, when: not setup.forecasts, do: no_forecasts}
+      - name: weather_where
+        intent: weather
+        ask: {location: *location}
+        handlers: *handlers
+        do: [look_at_sky, forecast]
+
+  - name: thumbs_up
+    when: text | matches('👍.?')
+    do: [{action: rate_answer, send: {rating: 1}}, glad]
+
+  - name: thumbs_down
+    when: intent == 'complaint' or text | matches('👎.?')
+    do: [{action: rate_answer, send: {rating: -1}}, sorry]
+
+  - {intent: greeting, do: greet}
+  - {intent: info, label: {en: What can you do?, it: Cosa sai fare?}, do: [describe_bot, about]}
+  - {intent: thank, do: thanked}
+  - {intent: be_brief, do: now_brief}
+  - {intent: be_chatty, do: now_chatty}
+
+  - intent: end_discussion
+    cases:
+      - when: >-
+          mentions('bye', 'byee', 'goodbye', 'see you', 'see ya', 'later', 'night', 'nice day', 'take care', 'go now', 'ciao',
+          'arrivederci', 'arrivederla', 'addio', 'a presto', 'a dopo', 'vediamo', 'prossima', 'giornata', 'serata', 'buonanotte')
+        do: farewell
+        forget: true
+      - {when: not interrupting, do: acknowledged}
+
+  - {name: lost, when: false, do: lost_help}
+  - {name: anything_else, fallback: true, do: not_understood, suggest: 2}
