@@ -14,7 +14,7 @@ SNOW_CODES = {71, 73, 75, 77, 85, 86}
 
 
 class WeatherSettings(dimmi.Settings):
-    weather: str | None = None
+    weather: web.Address = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,11 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import cache, partial
 from ipaddress import ip_address
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import urlsplit
 
 import httpx
+from pydantic import AfterValidator
 
 from dimmi import __version__
 from dimmi_bikes import clock
@@ -39,6 +41,16 @@ class Rate(NamedTuple):
 
     calls: int
     seconds: float
+
+
+def checked_address(text: str) -> str:
+    if text and not ((url := urlsplit(text)).scheme in ("http", "https") and url.hostname):
+        raise ValueError(f'"{text}" is not an address that starts with https:// or http://')
+    return text
+
+
+Address = Annotated[str, AfterValidator(checked_address)]
+"""A setting that names a server, or is empty for none."""
 
 
 def fetch(

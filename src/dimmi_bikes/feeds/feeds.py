@@ -10,14 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from dimmi import DimmiError
 from dimmi_bikes import clock
 from dimmi_bikes.cities import City, city_at, find_city
 from dimmi_bikes.feeds.area import Area
 from dimmi_bikes.feeds.catalogue import Listing, list_citybikes, list_gbfs
 from dimmi_bikes.feeds.kept import PATIENCE, Kept, renew
 from dimmi_bikes.feeds.sample import read_sample
-from dimmi_bikes.feeds.settings import FeedSettings
+from dimmi_bikes.feeds.settings import KEYWORDS, FeedSettings
 from dimmi_bikes.feeds.sources import Source, getter, open_source
 from dimmi_bikes.feeds.stations import REACH
 from dimmi_bikes.gazetteer import open_index
@@ -45,8 +44,10 @@ class Feeds:
         open_index()  # Its first building takes longer than an answer may.
         self._settings = settings
         self.sample, self._anywhere = "sample" in settings.feeds, "anywhere" in settings.feeds
-        urls = [entry for entry in settings.feeds if entry.lower().startswith(("http://", "https://"))]
-        self._towns = [_town(entry) for entry in settings.feeds if entry not in ("sample", "anywhere", *urls)]
+        urls = [entry for entry in settings.feeds if "/" in entry]
+        self._towns = [
+            t for entry in settings.feeds if entry not in (*KEYWORDS, *urls) and (t := find_city(entry))
+        ]
         self._given = [open_source(settings, url, via=url) for url in dict.fromkeys(urls)]
         if self.sample:
             self._given.append(Kept("the sample", lambda: (read_sample(), math.inf), math.inf))
@@ -165,14 +166,6 @@ class Feeds:
                 self._found.popitem(last=False)
         renew(sources, deadline)
         return sources
-
-
-def _town(name: str) -> City:
-    if city := find_city(name):
-        return city
-    raise DimmiError(
-        f'feeds: "{name}" is not a known town. Give a town, an http(s) address, "anywhere" or "sample".'
-    )
 
 
 def _area(sources: list[Source]) -> Area:

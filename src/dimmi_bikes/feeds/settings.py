@@ -2,18 +2,28 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 import dimmi
+from dimmi_bikes.cities import find_city
+from dimmi_bikes.web import Address, checked_address
+
+KEYWORDS = ("sample", "anywhere")
+
+
+def _checked(entry: str) -> str:
+    if "/" in entry:
+        return checked_address(entry)
+    if entry not in KEYWORDS and not find_city(entry):
+        raise ValueError(f'"{entry}" is not a known town. Give a town, an address, "anywhere" or "sample"')
+    return entry
 
 
 class FeedSettings(dimmi.Settings):
     feeds: Annotated[
-        tuple[str, ...],
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-        Field(min_length=1),
+        tuple[Annotated[str, AfterValidator(_checked)], ...],
+        BeforeValidator(lambda value: [value] if isinstance(value, str) else value or ["sample"]),
     ] = ("sample",)
-    catalogue: str | None = "https://raw.githubusercontent.com/MobilityData/gbfs/master/systems.csv"
-    citybikes: str | None = "https://api.citybik.es/v2/networks"
-    citybikes_key: str | None = None
+    catalogue: Address = "https://raw.githubusercontent.com/MobilityData/gbfs/master/systems.csv"
+    citybikes: Address = "https://api.citybik.es/v2/networks"
     silent_minutes: float = Field(60, gt=0)

@@ -1,5 +1,6 @@
 """Turns an address into a system that is kept fresh, on its server's terms."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -22,8 +23,8 @@ CITYBIKES_RATE = web.Rate(300, 3600)
 def getter(settings: FeedSettings, via: str, citybikes: bool) -> Callable[..., Any]:
     def get(url: str, keep: float = 0) -> Any:
         headers = {"Client-Identifier": "dimmi-bikes"}  # Urban Sharing asks for it.
-        if settings.citybikes_key and _server(url) == _server(settings.citybikes):
-            headers["x-api-key"] = settings.citybikes_key
+        if (key := os.environ.get("CITYBIKES_KEY")) and _server(url) == _server(settings.citybikes):
+            headers["x-api-key"] = key
         rate = CITYBIKES_RATE if citybikes and "x-api-key" not in headers else None
         return web.fetch_json(url, headers=headers, keep=keep, rate=rate, timeout=15, via=via)
 
@@ -46,5 +47,5 @@ def open_source(settings: FeedSettings, url: str, via: str, name: str = "") -> S
     return source
 
 
-def _server(url: str | None) -> str:
-    return urlsplit(url or "").netloc
+def _server(url: str) -> str:
+    return urlsplit(url).netloc

@@ -36,9 +36,19 @@ def test_the_sample_never_ages_and_knows_how_far_it_is(frozen):
     assert [town.name for town in sample.towns()] == ["Turin"]
 
 
-def test_a_misspelt_town_stops_the_start():
-    with pytest.raises(dimmi.DimmiError, match='"Torrinno" is not a known town'):
-        Feeds(FeedSettings(feeds="Torrinno"))
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("feeds: [Milan, Torrinno]", '"Torrinno" is not a known town'),
+        ("feeds: gbfs.example/gbfs.json", "starts with https://"),
+        ('feeds: "http://[bad"', "Invalid"),
+        ("catalogue: true", "starts with https://"),
+    ],
+)
+def test_a_mistaken_setting_is_named_with_its_line(tmp_path, line, reason):
+    (path := tmp_path / "settings.yml").write_text(f"# Live\n{line}\n")
+    with pytest.raises(dimmi.DimmiError, match=f"settings.yml:2: .*{reason}"):
+        FeedSettings.read(path)
 
 
 @pytest.mark.parametrize(("ttl", "due"), [(0, 30), (3600, 60)])

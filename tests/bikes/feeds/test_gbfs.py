@@ -118,7 +118,8 @@ def test_a_floating_bike_is_left_where_its_operator_allows(system, returns, ends
     assert (pair and ("docked" if pair.leave else "anywhere")) == ends
 
 
-def test_citybikes_vehicles_and_its_odd_timestamps(double, frozen):
+def test_citybikes_vehicles_and_its_odd_timestamps(double, frozen, monkeypatch):
+    monkeypatch.setenv("CITYBIKES_KEY", "k")
     row = {"latitude": 45.07, "longitude": 7.68, "timestamp": "2027-01-15T07:59:00.000000+00:00Z"}
     station = row | {"name": "A", "free_bikes": 4, "empty_slots": None}
     stations = [
@@ -129,7 +130,7 @@ def test_citybikes_vehicles_and_its_odd_timestamps(double, frozen):
     vehicles = [row | {"id": 3, "kind": "scooter"}, row | {"id": 4, "kind": "ebike", "latitude": 45.071}]
     frozen(1_800_000_000)
     url = double.serve("/v2/networks/a", {"network": {"stations": stations, "vehicles": vehicles}})
-    found = area(url, citybikes=f"{double.url}/v2/networks", citybikes_key="k")
+    found = area(url, citybikes=f"{double.url}/v2/networks")
     assert [offered(found, want) for want in ("bike", "ebike", "dock")] == ["14", "14", "0"]
     assert found.nearest(HERE).age == clock.now() - 1_799_999_940
     assert double.requests[0].headers["x-api-key"] == "k"
