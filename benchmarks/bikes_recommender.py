@@ -1,6 +1,6 @@
 """The place recommender on SIMULATED users, over the real places of the Helsinki extract.
 
-    python benchmarks/bikes_recommender.py [--users 400] [--trips 16] [--seeds 0 1 2 3 4]
+    python benchmarks/bikes_recommender.py [--users 300] [--trips 16] [--seeds 0 1 2 3 4]
 
 No real person's taste is measured here. docs/bikes/personal.md describes the simulator.
 """
@@ -71,7 +71,11 @@ def world(atlas, population, seed, users, trips):
     def route(ends=None):
         ends = dice.uniform(SOUTH_WEST, NORTH_EAST, (2, 2)) if ends is None else ends
         start, end = (Point(*each) for each in ends.tolist())
-        return start, end, chain.Stops(atlas.around(circle_around(start, end)), start, end)
+        return (
+            start,
+            end,
+            chain.Stops(atlas.around(circle_around(start, end), most=chain.CANDIDATES), start, end),
+        )
 
     def moment():
         return datetime(2026, 5, dice.integers(4, 11), dice.integers(7, 23), tzinfo=UTC)
@@ -112,11 +116,14 @@ def pick(policy, user, profile, crowd, stops, dice):
 
 
 def run(policy, riders, qualities, seed):
-    """A bot that starts with no users, and learns only from its own suggestions after each round of trips."""
+    """A bot that starts with no users, and learns only from its own suggestions, after every second round."""
     dice, crowd, events = random.Random(seed), Crowd(), []
     profiles = [rider.told.model_copy(deep=True) for rider in riders]
     shown = [[] for _ in riders]
     for trip in range(len(riders[0].trips)):
+        if trip and trip % 2 == 0:
+            crowd = Crowd(events)
+        favourites = np.argsort(-crowd.rates)[:3].tolist()
         for rider, profile, own in zip(riders, profiles, shown, strict=True):
             start, end, stops, when, luck, bothers = rider.trips[trip]
             events.append(
@@ -125,12 +132,11 @@ def run(policy, riders, qualities, seed):
             if place := pick(policy, rider.name, profile, crowd, stops, dice):
                 category = CATEGORIES.index(place.category)
                 liked = luck < 1 / (1 + np.exp(-rider.taste[category] - qualities[place.id]))
-                obvious = category in np.argsort(-crowd.rates)[:3] or any(c == category for c, _, _ in own)
+                obvious = category in favourites or any(c == category for c, _, _ in own)
                 own.append((category, liked, liked and not obvious))
                 profile.show(place.id)
                 if bothers < RATES:
                     events.append((rider.name, profile.rate(place.id, place.category, float(liked))))
-        crowd = Crowd(events)
     pairs = [np.equal.outer(*[[c for c, _, _ in own]] * 2)[np.triu_indices(len(own), 1)] for own in shown]
     return {
         "accuracy": np.mean([liked for own in shown for _, liked, _ in own]),
@@ -166,7 +172,7 @@ def costs(stops):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--users", type=int, default=400)
+    parser.add_argument("--users", type=int, default=300)
     parser.add_argument("--trips", type=int, default=16)
     parser.add_argument("--seeds", type=int, nargs="+", default=range(5))
     parser.add_argument("--populations", nargs="*", default=POPULATIONS, choices=POPULATIONS)

@@ -1,6 +1,9 @@
 import json
+import re
 import threading
 import time
+from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -8,6 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+import dimmi
+from dimmi.dialogue.state import Offer
 from dimmi_bikes import clock, web
 
 TIMES = ("last_updated", "lastUpdatedOther", "last_reported")
@@ -125,3 +130,62 @@ def recorded(data, gbfs):
         return gbfs(name, live, **files | replaced)
 
     return serve
+
+
+class Town:
+    """A bot, its users and the clock."""
+
+    def __init__(self, runtime, frozen):
+        self.runtime, self.frozen = runtime, frozen
+        self.now = datetime.fromisoformat("2027-03-22T08:00+01:00").timestamp()  # A Monday.
+
+    def say(self, text, intent=None, user="ada", conversation=None, language="en", **slots):
+        def meaning(bot, state, message):
+            given = (Offer(text, text, intent, slots=slots),) if intent else ()
+            return replace(state, offers=(*given, *state.offers)), message
+
+        content = (
+            {"location": {"lat": text[0], "lon": text[1]}} if isinstance(text, tuple) else {"text": text}
+        )
+        message = dimmi.Message(conversation=conversation or user, user=user, language=language, **content)
+        self.frozen(self.now)
+        if intent and not self.runtime.store.read("bot", message.conversation).turns:
+            self.runtime.send("bot", message.model_copy(update={"text": ""}), at=self.now)  # The greeting.
+        self.answer = self.runtime.send("bot", message, at=self.now, prepare=meaning)
+        assert self.answer.turn.outcome != "error"
+        return shown(self.answer.turn)
+
+    def search(self, point, intent="search_bike", **more):
+        self.say(point, **more)
+        return self.say("search", intent, **more)
+
+    def wait(self, seconds, step=60):
+        """What the bot says unasked."""
+        said, end = [], self.now + seconds
+        while self.now < end:
+            self.now = min(self.now + step, end)
+            self.frozen(self.now)
+            said += self.runtime.send_due(self.now)
+        return said
+
+
+def shown(turn):
+    return " ".join(reply.text for reply in turn.replies).replace("**", "").strip()
+
+
+def names_only(block):
+    return "intents:\n" + "".join(f"  {name}: []\n" for name in re.findall(r"(?m)^  (\w+):", block[0]))
+
+
+@pytest.fixture
+def open_town(tmp_path, frozen):
+    def town(public_url=None, **settings):
+        folder = dimmi.init(tmp_path / "bot", "bikes")
+        for path in folder.rglob("*.yml"):
+            text = re.sub(r"(?ms)^out_of_scope:.*?(?=^\w|\Z)", "", path.read_text(encoding="utf-8"))
+            path.write_text(re.sub(r"(?ms)^intents:.*?(?=^\w|\Z)", names_only, text), encoding="utf-8")
+        (folder / "settings.yml").write_text(json.dumps(settings))
+        return Town(stack.enter_context(dimmi.Runtime(folder, public_url=public_url)), frozen)
+
+    with ExitStack() as stack:
+        yield town

@@ -22,6 +22,8 @@ OWN_PRIOR, PLACE_PRIOR, NEIGHBOURS_PRIOR = 2, 6, 15
 STATED = 2
 """How many ratings a stated interest is worth."""
 FEWEST_NEIGHBOURS_RATINGS = 10
+CANDIDATES = 15
+"""In each category: the best known, and then the nearest."""
 FAME = 0.2
 """What the greatest fame adds to the score of a place that nobody has rated."""
 DETOUR = 0.1 / 1000
@@ -42,7 +44,8 @@ class Stops:
 
     def __init__(self, places: Sequence[Place], start: Point, end: Point) -> None:
         self.places = places
-        self.rows = {place.id: row for row, place in enumerate(places)}
+        self.ids = [place.id for place in places]
+        self.rows = {place: row for row, place in enumerate(self.ids)}
         self.categories = np.array([CATEGORIES.index(place.category) for place in places], int)
         self.fames = np.array([place.fame for place in places])
         lats, lons = [place.point.lat for place in places], [place.point.lon for place in places]
@@ -105,7 +108,7 @@ def choose(
 ) -> Place | None:
     """Each category's best place stands for it, and a softmax draws the category."""
     # A place stands out from its category by its fame at first, and then by its own ratings.
-    surplus, rated = crowd.standing(stops.rows)
+    surplus, rated = crowd.standing(stops.ids)
     edges = (surplus + PLACE_PRIOR * FAME * stops.fames) / (rated + PLACE_PRIOR)
     scores = chances[stops.categories] + edges - DETOUR * stops.detours
     scores[[stops.rows[seen] for seen in (*profile.shown, *profile.ratings) if seen in stops.rows]] = -np.inf

@@ -35,21 +35,21 @@ class Crowd:
         known = np.reshape([vector(features[user]) for user in ratings], (-1, len(FEATURES)))
         self.network = fit(known, likes, rated)
 
-        self._places: dict[str, Array] = defaultdict(lambda: np.zeros(2))
+        usual = dict(zip(CATEGORIES, self.rates.tolist(), strict=True))
+        surpluses = defaultdict(list)
         visitors = defaultdict(list)
         for user, row in self._rows.items():
             for place, (category, liked) in ratings[user].items():
-                self._places[place] += liked - self.rates[CATEGORIES.index(category)], 1
+                surpluses[place].append(liked - usual[category])
             for haunt, share in _unit(haunts[user]).items():
                 visitors[haunt].append((row, share))
+        self._places = {place: row for row, place in enumerate(surpluses)}
+        self._standings = np.array([*((sum(each), len(each)) for each in surpluses.values()), (0.0, 0)])
         self._visitors = {haunt: np.array(each).T for haunt, each in visitors.items()}
 
-    def standing(self, places: Mapping[str, int]) -> Array:
-        """Two rows, with each place at its index: its likes beyond its category's rate, and its ratings."""
-        counts = np.zeros((len(places), 2))
-        if rated := list(self._places.keys() & places.keys()):
-            counts[[places[place] for place in rated]] = [self._places[place] for place in rated]
-        return counts.T
+    def standing(self, places: Iterable[str]) -> Array:
+        """Two rows, with a column for each place: its likes beyond its category's rate, and its ratings."""
+        return self._standings[[self._places.get(place, -1) for place in places]].T
 
     def neighbours(self, user: str, haunts: Mapping[str, int]) -> Array:
         """The `tally` of those who ride where and when this user does, each weighted by how alike they ride."""

@@ -22,7 +22,7 @@ TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neu
 ITEMS = 2 * len(TRAITS)
 """The questionnaire has a statement for each trait, and then one against each."""
 TIMES = ("morning", "midday", "evening", "night", "weekend")
-KEPT = 100
+KEPT = 64
 """So many of the latest ratings, suggestions and haunts."""
 
 
@@ -85,10 +85,11 @@ def vector(features: dict[str, float]) -> Array:
 
 def tally(ratings: dict[str, tuple[str, float]]) -> Array:
     """Two rows: the likes in each category, and the ratings."""
-    counts = np.zeros((2, len(CATEGORIES)))
+    likes, rated = dict.fromkeys(CATEGORIES, 0.0), dict.fromkeys(CATEGORIES, 0.0)
     for category, liked in ratings.values():
-        counts[:, CATEGORIES.index(category)] += liked, 1
-    return counts
+        likes[category] += liked
+        rated[category] += 1
+    return np.array([list(likes.values()), list(rated.values())])
 
 
 def _square(point: Point, side: int) -> str:

@@ -128,6 +128,7 @@ dialog:
       - when: answer.status == 'trip'
         set: {circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
         do: [trip_found, small_print, *watch]
+        jump: suggest_along
       - {when: answer.status == 'walk', do: just_walk}
       - {when: answer.status == 'uncovered', do: not_covered}
       - {when: answer.status == 'down', do: feed_down}
