@@ -43,7 +43,8 @@ def open_source(settings: FeedSettings, url: str, via: str, name: str = "") -> S
             raise web.Unavailable("its stations have all vanished")
         return snapshot, CITYBIKES_TTL if citybikes else min(max(snapshot.ttl, LEAST_TTL), MOST_TTL)
 
-    source: Source = Kept(name or urlsplit(url).hostname or url, load, warm=FRESH_SECONDS)
+    parts = urlsplit(url)  # The rest of an address may hold a key, which must stay out of the log.
+    source: Source = Kept(name or f"{parts.hostname}{parts.path}", load, warm=FRESH_SECONDS)
     return source
 
 
