@@ -1,11 +1,11 @@
 """Notice a request that comes at the same time and place, and offer once to answer it unasked (thesis 3.2.1)."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import median_low
 from typing import Any
 
-from dimmi import Call, Later, Result
+from dimmi import Call, Later, Record, Result
 from dimmi_bikes import user
 from dimmi_bikes.alerts import fresh_area, nearest, watch
 from dimmi_bikes.geometry import Point, distance
@@ -13,7 +13,7 @@ from dimmi_bikes.geometry import Point, distance
 DAYS = 3
 """On how many days a request must come, to be a habit."""
 SAME_METRES, SAME_MINUTES = 300, 30
-KEPT_REQUESTS, KEPT_SECONDS, KEPT_OFFERS = 60, 28 * 86_400, 50
+LOOK_BACK, MOST_SEARCHES, KEPT_OFFERS = timedelta(days=28), 200, 50
 LEAD_MINUTES = 10
 OFFER_SECONDS = 20
 """After the answer, so that the offer does not get in its way."""
@@ -34,25 +34,19 @@ def keep_watch(call: Call) -> Result:
 def _notice(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) -> Result:
     if not answer.get("station") or search.get("skip"):
         return Result()
-    habits, now, place = call.memory.get("habits", {}), call.now.timestamp(), search["place"]
     want = "dock" if search["need"] == "dock" else "ebike" if answer["electric"] else "bike"
-    point = [round(degrees, 5) for degrees in place["point"]]
-    request = {
-        "want": want,
-        "name": place["name"],
-        "point": point,
-        "minute": _minute(call.now),
-        "time": int(now),
-    }
-    recent = [each for each in habits.get("requests", ()) if each["time"] > now - KEPT_SECONDS]
-    requests = [*recent, request][-KEPT_REQUESTS:]
-    noted = _changed(call, requests=requests)
+    place = {key: search["place"][key] for key in ("name", "point")}
+    request = {"want": want, **place, "minute": _minute(call.now), "time": int(call.now.timestamp())}
+    noted = Result(records=[Record("search", request)])
     if not user.settings(call).alerts or call.variables.get("mode") == "direct":
         return noted
     # Twice as wide, or a habit's edge would be offered as another.
-    if any(_alike(request, offered, 2) for offered in habits.get("offered", ())):
+    if any(_alike(request, offered, 2) for offered in _offered(call)):
         return noted
-    if not (habit := _habit(call, [each for each in requests if _alike(request, each)])):
+    earlier = call.records("search", since=call.now - LOOK_BACK, mine=True, limit=MOST_SEARCHES)
+    if not (
+        habit := _habit(call, [*(each.value for each in earlier if _alike(request, each.value)), request])
+    ):
         return noted
     offer = Later(name="habit", node="habit_offer", slots=habit, seconds=OFFER_SECONDS, if_silent=True)
     return noted | Result(later=[offer])
@@ -60,7 +54,7 @@ def _notice(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) ->
 
 def offer_habit(call: Call) -> Result:
     """From here on it counts as offered, whatever the user answers."""
-    offered = list(call.memory.get("habits", {}).get("offered", ()))
+    offered = _offered(call)
     if any(_alike(call.slots, each) for each in offered):
         return Result(jump="")
     return Result({"habit": call.slots}) | _changed(call, offered=[*offered, call.slots][-KEPT_OFFERS:])
@@ -119,6 +113,10 @@ def _alike(one: Request, other: Request, width: int = 1) -> bool:
         and abs(_minutes_after(one["minute"], other["minute"])) <= SAME_MINUTES * width
         and distance(Point(*one["point"]), Point(*other["point"])) <= SAME_METRES * width
     )
+
+
+def _offered(call: Call) -> Sequence[Request]:
+    return list(call.memory.get("habits", {}).get("offered", ()))
 
 
 def _kept(call: Call) -> Mapping[str, Any]:

@@ -13,6 +13,7 @@ SHOP = """
       - {name: place, when: message.location, say: "At {{ message.location.latitude }}"}
       - {name: act, when: 'text[:4] == "act "', do: act, say: "Done: {{ text }}"}
       - {name: remind, when: text == "remind", do: remind, say: Noted.}
+      - {name: forget, when: text == "forget me", do: forget, say: Forgotten.}
       - {name: long, when: text == "long", do: long}
       - {name: three, when: text == "three", say: [One, Two, Three]}
       - {name: where, when: text == "where", say: {text: "Where are you?", location: true}}
@@ -36,6 +37,9 @@ ACTIONS = """
 
     def remind(call):
         return dimmi.Result(later=[dimmi.Later(seconds=1, replies=["Your table is ready."])])
+
+    def forget(call):
+        return dimmi.Result(forget=True)
 
     def long(call):
         text = " ".join(f"Sentence {n} has 😀 & more." for n in range(500))

@@ -178,3 +178,23 @@ def test_a_token_that_a_platform_echoes_is_not_logged(client, doubles, user, tex
     whatsapp.say(client, user, "hello")
     assert texts(whatsapp, user, "hello") == ["Welcome.", "Said: hello"]
     assert "code 190: Malformed access token [hidden]" in client.log()
+
+
+def test_a_user_who_asks_to_be_forgotten_gets_the_reply_and_then_leaves_no_row(
+    client, doubles, user, texts, eventually
+):
+    telegram = doubles["telegram"]
+    telegram.say(client, user, "my secret")
+    texts(telegram, user, "my secret")
+    with closing(sqlite3.connect(client.database)) as connection:
+        [conversation] = connection.execute(
+            "SELECT conversation FROM turns WHERE text = 'my secret'"
+        ).fetchone()
+        telegram.say(client, user, "forget me")
+        assert texts(telegram, user, "Forgotten.")
+        assert "my secret" not in "".join(connection.iterdump())
+        with connection:  # As if the minute had passed.
+            connection.execute("UPDATE scheduled SET due = 0 WHERE conversation = ?", [conversation])
+        eventually(lambda: conversation not in "".join(connection.iterdump()))
+    telegram.say(client, user, "anew")
+    assert texts(telegram, user, "anew")[-2:] == ["Welcome.", "Said: anew"]

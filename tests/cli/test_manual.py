@@ -13,7 +13,7 @@ from dimmi.bot.sandbox import LANGUAGE
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {
     name: (DOCS / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("bots", "dialogue", "forms", "replies", "repair", "expressions", "actions")
+    for name in ("bots", "dialogue", "forms", "replies", "repair", "expressions", "actions", "memory")
 }
 
 

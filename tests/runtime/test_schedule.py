@@ -1,5 +1,7 @@
 """Scheduled messages, and what erasure and retention do to them and to the rest."""
 
+from datetime import UTC, datetime
+
 import pytest
 import sqlalchemy as sa
 
@@ -16,12 +18,21 @@ BOT = """
       - {name: status, intent: status, when: not text, say: "Parcel {{ parcel }} has left."}
       - {name: plan, when: text == "plan", do: plan, set: {parcel: 7}, say: Noted.}
       - {name: fail, when: text == "fail", do: [plan, fail]}
+      - {name: look, when: false, do: look, say: {when: news, text: "{{ slots.what }}: {{ news }}"}}
+      - {name: ask, when: text == "ask", ask: {size: "Size?"}, say: "Size {{ size }}."}
       - {name: echo, say: "{{ text }}"}
 """
 ACTIONS = """
     import dimmi
     def plan(call):
         return dimmi.Result(later=[dimmi.Later(**each) for each in call.variables["later"]])
+    def look(call):
+        looks = call.memory.get("looks", 0) + 1
+        if looks == call.slots.get("fails"):
+            raise OSError
+        news = looks >= call.slots["after"] and f"look {looks}"
+        stop = [dimmi.Later(name="once")] if news else []
+        return dimmi.Result({"news": news}, remember={"looks": looks}, later=stop)
     def fail(call):
         raise OSError
 """
@@ -123,3 +134,55 @@ def test_retention_deletes_what_is_old_but_keeps_what_a_reminder_needs(runtime):
     assert sum(expire(runtime.store.engine, 1e10)) == 6
     assert rows(runtime) == {(table, "waiting") for table in ("conversations", "scheduled", "lanes")}
     assert due(runtime, 1e6) == ["Parcel 7 has left."]
+
+
+def test_a_watch_is_silent_until_it_has_news_and_leaves_an_open_question_open(runtime):
+    watch = {
+        "node": "look",
+        "slots": {"what": "Parcel", "after": 3},
+        "name": "once",
+        "seconds": 60,
+        "every": 60,
+    }
+    plan(runtime, watch, user="ada")
+    plan(runtime, text="ask", user="ada")
+    assert [due(runtime, 60 * n) for n in range(1, 6)] == [[], [], ["Parcel: look 3"], [], []]
+    turn = plan(runtime, text="large", user="ada")
+    assert (turn.number, str(turn.replies[0])) == (4, "Size large.")
+    with runtime.store.engine.connect() as connection:
+        assert connection.scalars(sa.text("SELECT name FROM actions ORDER BY time")).all() == ["plan", "look"]
+
+
+def test_a_watch_that_fails_says_nothing_and_goes_on_until_its_end(folder):
+    watch = {"node": "look", "slots": {"fails": 1}, "name": "once", "seconds": 60, "every": 60}
+    with dimmi.Runtime(folder) as runtime:
+        plan(runtime, watch | {"until": datetime.fromtimestamp(NOON + 150, UTC).isoformat()})
+        assert [(due(runtime, 60 * n), ("scheduled", "c") in rows(runtime)) for n in (1, 2)] == [
+            ([], True),
+            ([], False),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("start", "later", "times"),
+    [
+        (
+            "2027-03-26T12:00+01:00",
+            {"daily": "07:50", "days": [0, 5]},
+            ["03-27T06:50", "03-29T05:50", "04-03T05:50"],
+        ),
+        ("2027-03-27T00:00+01:00", {"daily": "02:30"}, ["03-27T01:30", "03-28T01:30", "03-29T00:30"]),
+        ("2027-10-30T00:00+02:00", {"daily": "02:30"}, ["10-30T00:30", "10-31T00:30", "11-01T01:30"]),
+    ],
+    ids=["weekdays", "a skipped hour", "a doubled hour"],
+)
+def test_a_daily_message_keeps_its_local_time(folder, start, later, times):
+    start, variables = (
+        datetime.fromisoformat(start).timestamp(),
+        {"later": [later | {"replies": "Hi.", "name": "a"}]},
+    )
+    with dimmi.Runtime(folder) as runtime:
+        message = dimmi.Message(conversation="c", text="plan", variables=variables, time_zone="Europe/Rome")
+        runtime.send("bot", message, at=start)
+        for expected in (datetime.fromisoformat(f"2027-{each}Z").timestamp() for each in times):
+            assert [len(runtime.send_due(expected + offset)) for offset in (-1, 0, 3600)] == [0, 1, 0]

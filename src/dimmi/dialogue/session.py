@@ -79,12 +79,14 @@ def state_after(walk: Walk) -> State:
 
 def after_aside(before: State, after: State) -> State:
     """A node that fired unasked leaves the conversation where it stood, unless it waits for an answer itself."""
-    if after.at or after.form or not after.started:
+    if not after.started:
         return after
     offers = (
         *after.offers,
         *(old for old in before.offers if all(old.value != o.value for o in after.offers)),
     )
+    if after.at or after.form:
+        return replace(after, offers=offers)
     changed = {name: getattr(after, name) for name in ("variables", "memory", "cycles", "time")}
     return replace(before, offers=offers, **changed)
 

@@ -147,10 +147,7 @@ def erase(
                 rows = rows.filter_by(box="outbox")
             if pair not in spared or table not in _ADDRESSES:
                 deleted[table.name] += connection.execute(rows).rowcount
-    # The log is too large to search while writers wait, and `pairs` cover it.
-    for table in (
-        set(_having("user")) - {turns, actions, *(_ADDRESSES if spared else ())} if pseudonym else ()
-    ):
+    for table in set(_having("user")) - set(_ADDRESSES if spared else ()) if pseudonym else ():
         rows = table.delete().filter_by(user=pseudonym, **{"bot": bot} if bot and "bot" in table.c else {})
         deleted[table.name] += connection.execute(rows).rowcount
     if deleted[turns.name]:

@@ -45,10 +45,13 @@ def plan(connection: sa.Connection, turn: Turn, messages: Iterable[tuple[str | N
             connection.execute(scheduled.insert(), here | row | {"claimed_until": 0})
 
 
-def claim(engine: sa.Engine, bots: Collection[str], now: float, has_outbox: bool = False) -> list[Due]:
+def claim(
+    engine: sa.Engine, bots: Collection[str], now: float, has_outbox: bool = False, only: str | None = None
+) -> list[Due]:
     """These bots' messages that are due, the earliest first. None overtakes an earlier one of its conversation.
 
     Those for a channel's chat are left to a process with an outbox. Any other would log them and send nothing.
+    `only` names the one conversation to look at.
     """
     earlier = scheduled.alias()
     overtakes = sa.exists().where(
@@ -60,6 +63,8 @@ def claim(engine: sa.Engine, bots: Collection[str], now: float, has_outbox: bool
     ready = sa.select(scheduled.c.id).where(
         scheduled.c.due <= now, free, scheduled.c.bot.in_(bots), ~overtakes
     )
+    if only:
+        ready = ready.where(scheduled.c.conversation == only)
     if not has_outbox:
         same = (chats.c[name] == scheduled.c[name] for name in ("bot", "conversation", "channel"))
         ready = ready.where(~sa.exists().where(*same))

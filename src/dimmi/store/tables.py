@@ -9,6 +9,13 @@ REVISION = "0001"
 
 metadata = sa.MetaData()
 
+
+def _by_user(table: str) -> sa.Index:
+    """Any user can ask to be forgotten, so that must not read the whole log."""
+    known = sa.column("user").is_not(None)
+    return sa.Index(f"{table}_by_user", "user", sqlite_where=known, postgresql_where=known)
+
+
 secrets = sa.Table(
     "secrets",
     metadata,
@@ -62,6 +69,7 @@ turns = sa.Table(
     sa.Column("scheduled", sa.Boolean, nullable=False),
     sa.UniqueConstraint("bot", "conversation", "message", name="one_turn_per_message"),
     sa.Index("turns_by_time", "time"),
+    _by_user("turns"),
     sa.Index("turns_by_bot", "bot", "time"),
 )
 
@@ -76,6 +84,7 @@ actions = sa.Table(
     sa.Column("result", sa.JSON(none_as_null=True)),
     sa.Column("user", sa.Text),
     sa.Index("actions_by_conversation", "bot", "conversation"),
+    _by_user("actions"),
 )
 
 scheduled = sa.Table(
@@ -110,13 +119,14 @@ records = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("bot", sa.Text, nullable=False),
-    sa.Column("user", sa.Text, nullable=False, index=True),
+    sa.Column("user", sa.Text, nullable=False),
     sa.Column("conversation", sa.Text, index=True),  # Only where it stands for a user.
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("key", sa.Text, nullable=False),
     sa.Column("value", sa.JSON),
     sa.Column("time", sa.Double, nullable=False),
     sa.Index("records_by_key", "bot", "kind", "key", "time"),
+    sa.Index("records_by_user", "user", "bot", "kind", "time"),
     sa.Index("records_by_time", "bot", "kind", "time"),
 )
 

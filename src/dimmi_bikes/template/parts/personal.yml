@@ -427,22 +427,21 @@ responses:
       languages:
         en: "Last position: {{ memory.position.name or 'the location that you shared' }}."
         it: "Ultima posizione: {{ memory.position.name or 'quella condivisa' }}."
-    - when: memory.habits.requests
+    - when: memory.habits.kept
       languages:
         en: >-
-          The time and place of your last {% if memory.habits.requests | length > 1 %}{{ memory.habits.requests | length }} searches
-          {%- else %}search{% endif %}, to notice habits.
-          {%- for id in memory.habits.kept %} I write at {{ memory.habits.kept[id].at }} {{ day_words.en[memory.habits.kept[id].days | join('')] }}
-          about {{ memory.habits.kept[id].name or 'your spot' }}.{% endfor %}
+          {% for id in memory.habits.kept %}I write at {{ memory.habits.kept[id].at }} {{ day_words.en[memory.habits.kept[id].days | join('')] }}
+          about {{ memory.habits.kept[id].name or 'your spot' }}. {% endfor %}
         it: >-
-          Ora e luogo {% if memory.habits.requests | length > 1 %}delle ultime {{ memory.habits.requests | length }} ricerche
-          {%- else %}dell’ultima ricerca{% endif %}, per notare le abitudini.
-          {%- for id in memory.habits.kept %} Scrivo alle {{ memory.habits.kept[id].at }} {{ day_words.it[memory.habits.kept[id].days | join('')] }}
-          per la zona {{ memory.habits.kept[id].name or 'abituale' }}.{% endfor %}
+          {% for id in memory.habits.kept %}Scrivo alle {{ memory.habits.kept[id].at }} {{ day_words.it[memory.habits.kept[id].days | join('')] }}
+          per la zona {{ memory.habits.kept[id].name or 'abituale' }}. {% endfor %}
+    - use: about_me_taste
     - languages:
         en: >-
           Settings: {{ 'e-bikes first' if memory.settings.electric else 'any kind of bike' }}, alerts
-          {{ 'off' if memory.settings.alerts is false else 'on' }}. Our conversations are logged too. “Forget me” erases all of it.
+          {{ 'off' if memory.settings.alerts is false else 'on' }}.
+          I also keep our conversations, and when and where you search, to notice habits. “Forget me” erases all of it.
         it: >-
           Impostazioni: {{ 'prima le bici elettriche' if memory.settings.electric else 'bici di ogni tipo' }}, avvisi
-          {{ 'disattivati' if memory.settings.alerts is false else 'attivi' }}. Anche le conversazioni sono registrate. “Dimenticami” cancella tutto.
+          {{ 'disattivati' if memory.settings.alerts is false else 'attivi' }}.
+          Conservo anche le conversazioni, e ora e luogo delle ricerche, per notare le abitudini. “Dimenticami” cancella tutto.
