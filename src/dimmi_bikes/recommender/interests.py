@@ -7,10 +7,10 @@ from collections import Counter
 # Model-written, in English and Italian. Each is the whole of a word or phrase.
 _WORDS = {
     "cafe": r"caf[eéè]s?|caff\w*|coffee\w*( (shop|bar)s?)?|espresso|cappuccino|teas?|tè|brunch",
-    "fast_food": r"(fast|street)[ _-]?food|(ham)?burgers?|kebabs?|sandwich\w*|panin\w+|piadin\w+|snacks?",
+    "fast_food": r"(fast|street)[ -]?food|(ham)?burgers?|kebabs?|sandwich\w*|panin\w+|piadin\w+|snacks?",
     "restaurant": r"restaurants?|ristorant\w|trattori\w|osteri\w|pizz\w+|sushi|food(ie)?|cibo|cooking|cuisine|"
     r"cucina\w*|dining|eat(ing)?|mangiare|lunch|pranz\w+|dinner|cena(re)?",
-    "ice_cream": r"ice[ _-]?creams?|gelat\w+",
+    "ice_cream": r"ice[ -]?creams?|gelat\w+",
     "bar": r"bars?|pubs?|beers?|birr\w+|wines?|vin[oi]|enotec\w+|cocktails?|aperitiv\w|drinks?|brewer\w+",
     "bakery": r"baker\w+|baking|bread|pastr\w+|cakes?|croissants?|chocolate|panetteri\w|pasticceri\w|dolci|"
     r"cioccolat\w+",
@@ -33,13 +33,13 @@ _WORDS = {
 }
 _LIKE = r"(?:likes?d?|loves?|enjoys?|prefer|interest(?:s|ed|ing)?|into|fan|piac\w+|amo|adoro|preferisco|interess\w+)"
 _TOKENS = {
-    "hate": rf"(?:not?|never|\w+n['’]?t|non)(?:[ _]\w+){{0,2}}?[ _]{_LIKE}|dislikes?d?|hates?|avoid|can['’]?t stand|"
+    "hate": rf"(?:not?|never|\w+n['’]?t|non)(?: \w+){{0,2}}? {_LIKE}|dislikes?d?|hates?|avoid|can['’]?t stand|"
     r"odio|detesto|evit\w+|non sopporto",
     "no": r"not?|except|without|non|niente|tranne|senza|né",
     "like": rf"{_LIKE}|but|ma|però",
 } | _WORDS
 _TOKEN = re.compile(
-    r"(?<![^\W_])(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _TOKENS.items()) + r")(?![^\W_])"
+    r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _TOKENS.items()) + r")\b"
     r"|(?P<comma>[,;\t|])|(?P<stop>[.!?](?:\s|$))"
 )
 _LINK = re.compile(r"https?://[^\s\"',;]+")
@@ -47,6 +47,8 @@ _REFUSED = re.compile(
     r"[ \"']*(?:[,;:=|\t]|-)[\s\"']*(?:no?|fals[eo]|0|-1|dislike|non mi piace)(?:[.,]0+)?[ \"']*(?:[,;|\t}]|$)"
 )
 """What follows a category in a table or a mapping, as in `bars,no`."""
+_ROW_REFUSED = re.compile(r"(?:^|[,;|\t])[ \"]*(?:no|fals[eo])[ \"]*[,;|\t](?! )")
+"""The same, from a column before the category's. A 0 there may be a row's number."""
 _SIGNS = {"like": 1, "hate": -1}
 
 
@@ -57,20 +59,21 @@ def read_interests(text: str, under: int = 1) -> tuple[dict[str, int], int]:
     """
     votes: Counter[str] = Counter()
     columns: list[int] = []
-    for line in _LINK.sub("", unicodedata.normalize("NFKC", text).casefold()).splitlines():
+    for line in _LINK.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("_", " ").splitlines():
         tokens = [(token.lastgroup or "", token.end()) for token in _TOKEN.finditer(line)]
         signs = [_SIGNS[name] for name, _ in tokens if name in _SIGNS]
-        if signs and not any(name in _WORDS for name, _ in tokens) and not re.search(r":\W*\w", line):
+        if signs and not any(name in _WORDS for name, _ in tokens) and not re.search(r":[^\w:]*\w", line):
             # A heading. With both signs, it is that of a table with a column for each.
             under, columns = (1, signs) if len(set(signs)) > 1 else (signs[0], [])
         sign, negated, column = under, False, 0
+        refused = len(_WORDS.keys() & {name for name, _ in tokens}) == 1 and _ROW_REFUSED.search(line)
         for name, end in tokens:
             if (
                 name not in _WORDS
             ):  # "I hate bars, pubs" reaches past a comma, and "no bars, museums" does not.
                 sign, negated = (_SIGNS | {"stop": under}).get(name, sign), name == "no"
                 column = min(column + (name == "comma"), len(columns) - 1)
-            elif negated or _REFUSED.match(line, end):
+            elif negated or refused or _REFUSED.match(line, end):
                 votes[name] -= 1
             else:
                 votes[name] += columns[column] if columns else sign

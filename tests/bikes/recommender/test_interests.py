@@ -19,6 +19,7 @@ TASTE = {"museum": 1, "cafe": 1, "bar": -1}
         "interest,like\nmuseums,yes\ncoffee,yes\nbars,no",
         '"interesse";"voto"\n"musei";"1,0"\n"caffè";"1,0"\n"bar";"0,0"',
         "interest,like,note\nmuseums,TRUE,\ncoffee,TRUE,daily\nbars,FALSE,too loud",
+        ",like,interest\n0,yes,museums\n1,yes,coffee\n2,no,bars",
         "likes,dislikes\nmuseums,bars\ncoffee,",
         '{"dislikes": ["bars"], "likes": ["museums", "caff\\u00e8"]}',
         '{\n "dislikes": [\n  "bars"\n ],\n "likes": [\n  "museums",\n  "coffee"\n ]\n}',
