@@ -48,6 +48,14 @@ def distance(a: Point, b: Point) -> float:
     return 2 * EARTH_RADIUS * math.asin(math.sqrt(min(chord, 1)))
 
 
+def distance_to_line(point: Point, line: ArrayLike) -> float:
+    """To the nearest spot on a line of points, close enough for the Earth to be flat."""
+    plane = (np.asarray(line, float) - point) @ (1, 1j * math.cos(math.radians(point.lat)))
+    starts, steps = plane[:-1], np.diff(plane)
+    shares = np.clip(-(starts * steps.conj()).real / np.maximum(abs(steps) ** 2, 1e-30), 0, 1)
+    return float(abs(starts + shares * steps).min()) * METRES_PER_DEGREE
+
+
 def compass(origin: Point, target: Point) -> str:
     """Where the target lies: N, NE, E, SE, S, SW, W or NW."""
     east = (target.lon - origin.lon) * math.cos(math.radians(origin.lat))

@@ -73,6 +73,7 @@ def test_distances_are_those_of_the_globe():
         ("Valentino", "Parco del Valentino"),
         ("Nizza street", "Via Nizza"),
         ("Roma", "Rome"),
+        ("45.0621, 7.6786", "Porta Nuova"),
         ("Turin city center", "Centro"),
     ],
 )
@@ -143,6 +144,10 @@ def test_a_house_is_found_by_its_number(town, typed, name, lon):
     assert [(place.name, place.point.lon) for place in town.find(typed, Point(45, 7.6))] == [(name, lon)]
 
 
+def test_an_unmapped_house_is_flagged(town):
+    assert [town.find(f"green lane {number}")[0].rough for number in (2, 4)] == [False, True]
+
+
 def test_a_namesake_in_another_city_is_not_offered(town):
     assert town.find("via verdi 2", MILAN) == []
     assert names(town.find("via verdi 2 in Torino", MILAN)) == ["Via Verdi 2"]
@@ -152,6 +157,7 @@ def test_places_of_interest_are_public_and_inside_the_circle(town):
     found = town.around(Circle(Point(45.012, 7.61), 1000))
     assert [(place.id, place.category) for place in found] == [("node/9", "cafe"), ("node/11", "bar")]
     assert town.describe(Point(45.0002, 7.6001)) == "Via Verdi 2"
+    assert town.describe(Point(45.0001, 7.702)) == "Via Verdi"
     assert town.describe(MILAN) is None
 
 

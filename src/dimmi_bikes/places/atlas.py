@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import inf
 from pathlib import Path
 from typing import Protocol
 
 from dimmi_bikes import web
 from dimmi_bikes.cities import City, find_city
-from dimmi_bikes.geometry import Circle, Point, compass, distance
+from dimmi_bikes.geometry import Circle, Point, compass, distance, distance_to_line
 from dimmi_bikes.places import words as w
 from dimmi_bikes.places.extract import open_extract
 from dimmi_bikes.places.gazetteer import FAMOUS, Gazetteer, Match
@@ -36,6 +37,7 @@ _NEEDLESS = re.compile(
     re.IGNORECASE,
 )
 """A postcode, a floor or a country."""
+_COORDINATES = re.compile(r"(?:geo:)?(-?[0-8]?\d\.\d{3,})[, ]+(-?(?:1[0-7]|\d)?\d\.\d{3,})")
 _BEFORE_CITY = re.compile(r"(,|\s(in|a|à|ad|at|di|of))$", re.IGNORECASE)
 
 
@@ -76,6 +78,9 @@ class Atlas:
                 return [Place(name, point, source="saved")]
         if key in _PERSONAL:
             return []
+        if pair := _COORDINATES.fullmatch(text.strip("() ")):
+            point = Point(float(pair[1]), float(pair[2]))
+            return [Place(self.describe(point) or pair[0], point)]
         text = _NEEDLESS.sub("", text.strip(" .?!")).strip(" ,")
         sources = [_station_names(tuple((s.name, s.point) for s in stations)), self.local]
         whole, far = _search(sources, text, near)
@@ -88,7 +93,7 @@ class Atlas:
                 near = near if near and distance(near, city.point) < _REACH / 2 else city.point
                 found, far = _search(sources, name, near)[0] or whole, []
                 text = f"{name}, {city.name}"
-        if self._geocoder and (not found or found[0].rough or found[0].cost >= w.WORD_LEFT_OUT):
+        if self._geocoder and (not found or found[0].place.rough or found[0].cost >= w.WORD_LEFT_OUT):
             bounded = name != text or not re.search(r",| in ", text)
             try:
                 found = geocode(self._geocoder, text, near, bounded, language) or found
@@ -112,10 +117,17 @@ class Atlas:
 
     def describe(self, point: Point) -> str | None:
         """The address, street or place that the point is at or near."""
-        for radius in (40, 120, 350):
+        for radius in (30, 100, 350):
             circle = Circle(point, radius)
-            if places := self.local.addresses(circle) or self.local.within(circle, _BEARINGS, 9):
+            places = self.local.addresses(circle) or self.local.within(circle, _BEARINGS, 9)
+            if places:
                 return min(places, key=lambda place: distance(point, place.point)).name
+            roads = self.local.shapes(circle.box(), ("main", "street"))
+            gap, name = min(
+                ((distance_to_line(point, r.points), r.name) for r in roads if r.name), default=(inf, "")
+            )
+            if gap <= radius:
+                return name
         return None
 
     def _told_apart(self, places: list[Place], near: Point | None) -> list[Place]:
@@ -136,7 +148,7 @@ class Atlas:
         return places
 
 
-_BEARINGS = ("street", "transit", "stop", "park", "landmark", "museum", "worship", "market", "theatre")
+_BEARINGS = ("street", "transit", "park", "landmark", "museum", "worship", "market", "theatre")
 _ARROWS = dict(zip("N NE E SE S SW W NW".split(), "↑↗→↘↓↙←↖", strict=True))
 
 

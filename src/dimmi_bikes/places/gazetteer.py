@@ -40,8 +40,6 @@ class Match(NamedTuple):
     """0 for a place's very name."""
     place: Place
     row: int = 0
-    rough: bool = False
-    """The street is known, but not the house."""
 
 
 class Shape(NamedTuple):
@@ -183,13 +181,13 @@ class Gazetteer:
 
         houses = self._rows("SELECT number, lat, lon FROM addresses WHERE place = ?", [street.row])
         if not houses:
-            return street._replace(cost=street.cost + 0.25, rough=True)
+            return Match(street.cost + 0.25, replace(street.place, rough=True))
         house = min(houses, key=gap)
         place = replace(street.place, point=Point(*house[1:]))
         if gap(house)[0] > 40 and len(houses) >= 10:
             return None  # The street goes on beyond the extract.
         if gap(house)[0]:
-            return street._replace(cost=street.cost + 0.25, place=place, rough=True)
+            return Match(street.cost + 0.25, replace(place, rough=True))
         return street._replace(
             place=replace(place, name=f"{place.name} {house[0]}", category="address", id="")
         )

@@ -59,6 +59,8 @@ class Place:
     id: str = ""
     fame: float = 0
     """From 0 to 1."""
+    rough: bool = False
+    """A house was asked for, and only its street is known."""
 
     @property
     def label(self) -> str:

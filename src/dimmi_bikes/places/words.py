@@ -31,7 +31,8 @@ _VENUES = """
     aeroporto airport aerodrome; centro centre center downtown; city citta town; shop store negozio"""
 _ALIKE = """
     centrale central main; castello castle chateau; reale reali royal; nazionale national; politecnico polytechnic
-    municipio comune mairie; ii 2 secondo; iv 4 quattro; xi 11; xviii 18; xx 20 venti; xxiv 24; xxv 25"""
+    municipio comune mairie; botanico botanic botanical botanique; egizio egyptian egypt
+    ii 2 secondo; iv 4 quattro; xi 11; xviii 18; xx 20 venti; xxiv 24; xxv 25"""
 VENUES = frozenset(re.findall(r"\w+", _VENUES))
 KINDS = VENUES.union(re.findall(r"\w+", _WAYS))
 """Words that say what a place is, and not which."""
