@@ -120,3 +120,13 @@ def test_a_large_bot_shrinks_to_the_path_and_opens_where_asked(write_bot):
     assert shown(fired=("c38",), picked="c0") == ["n0", "c0", "37 more nodes", "n38", "c38", "n39"]
     assert len(shown(fired=("c20",), folds={"from n0": True, "n20": False})) == 22
     assert matches_of(bot, "reply 7") == ["c7"]
+
+
+def test_the_381_node_watson_skill_opens_folded_and_lights_a_short_path(data, tmp_path):
+    dimmi.import_bot(data / "bots" / "watson" / "banking-sample.json", tmp_path / "bank")
+    cards = cards_of(dimmi.read_bot(tmp_path / "bank"))
+    deepest = max(cards, key=lambda card: card.depth)
+    start, lit = (list(folded(cards, view)) for view in (View(), View(fired=(deepest.name,))))
+    assert len(start) < 20 < 200 < len(cards)
+    assert len(lit) < 40
+    assert [card.name for card in lit if "lit" in card.marks] == [deepest.name]

@@ -11,6 +11,12 @@ from dimmi.studio.app import PAGES
 
 TOKEN, LIMITED = "the-token-of-the-server", "a-token-for-one-bot-only"
 ROUTES = [(min(route.methods), route.path) for page in PAGES for route in page.router.routes]
+REMIND = """
+import dimmi
+
+def remind(call):
+    return dimmi.Result(later=[dimmi.Later(replies="A reminder.")])
+"""
 PAGE = {"Accept": "text/html"}
 
 
@@ -37,7 +43,11 @@ def site(answer):
 
 @pytest.fixture(scope="module")
 def mounted(serving, write_bot, tmp_path_factory):
-    bot = write_bot("encoder: none\ndialog: [{name: all, say: Heard.}]", name="private")
+    bot = write_bot(
+        "encoder: none\ndialog: [{name: all, do: remind, say: Heard.}]",
+        {"actions.py": REMIND},
+        name="private",
+    )
     tokens = {"DIMMI_TOKEN": TOKEN, "DIMMI_BOT_TOKENS": f"private={LIMITED}"}
     with serving(
         [bot], tmp_path_factory.mktemp("db") / "log.db", "--studio", "--workers=2", **tokens
@@ -131,7 +141,7 @@ def test_a_browser_signs_in_under_a_prefix_with_two_workers(mounted, page):
         page.locator("#canvas .node").wait_for()
         page.get_by_label("Message", exact=True).fill("hello")
         page.keyboard.press("Enter")
-        expect(page.locator(".turn")).to_contain_text("Heard.")
+        expect(page.locator(".turn")).to_contain_text(["Heard.", "A reminder."])
         [cookie] = page.context.cookies()
         assert (cookie["path"], cookie["httpOnly"]) == ("/tools/bots/studio", True)
         page.get_by_role("button", name="Sign out").click()

@@ -15,6 +15,8 @@ from dimmi.environment import blanked
 from dimmi.pages import shortened, some
 
 MAX_FACTS = 4
+MAX_REFUSALS = 300
+"""Of one search, the last. Each may cost the compiling of a condition that the index had spared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ def refusals(walk: Walk, search: Search) -> Iterator[Refusal]:
     bot = walk.bot
     siblings = bot.children.get(search.parent, [])[search.start :]
     entered = bot.folders.get(siblings[0], ()) if search.start else ()
-    for name in siblings[: siblings.index(search.found) if search.found else None]:
+    for name in siblings[: siblings.index(search.found) if search.found else None][-MAX_REFUSALS:]:
         node, folders = bot.nodes[name], [each for each in bot.folders.get(name, ()) if each not in entered]
         if node.folder:
             continue

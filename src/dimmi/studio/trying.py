@@ -13,7 +13,7 @@ from dimmi.authoring.drawing import lay_out
 from dimmi.authoring.folding import View, folded, matches_of, source_of
 from dimmi.authoring.outline import cards_of
 from dimmi.authoring.recording import save_test
-from dimmi.authoring.refusals import as_written
+from dimmi.authoring.refusals import MAX_REFUSALS, as_written
 from dimmi.authoring.tracing import Trace, trace, untraced
 from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
@@ -23,6 +23,7 @@ from dimmi.environment import blanked
 from dimmi.errors import DimmiError
 from dimmi.files import read_text
 from dimmi.nlu.markup import read_markup
+from dimmi.pages import shortened
 from dimmi.server.shapes import MAX_NUMBER
 from dimmi.studio.visits import CHANNEL, Visit, Visiting
 
@@ -30,8 +31,6 @@ router = APIRouter()
 
 MAX_TURNS = 500
 """Of a conversation that is saved as a test."""
-MAX_REFUSED = 400
-"""Of a turn, to mark in the drawing. The browser sends them back, and a request's size is limited."""
 _PLACE = re.compile(r"(.+?):(\d+): ")
 
 
@@ -106,9 +105,9 @@ def _shown(visit: Visit, traced: Trace) -> dict[str, Any]:
         "number": turn.number,
         "version": turn.version,
         "chat": visit.html("turn.html", trace=traced),
-        "details": visit.html("trace.html", trace=traced, written=as_written),
+        "details": visit.html("trace.html", trace=traced, written=as_written, most=MAX_REFUSALS),
         "fired": turn.nodes,
-        "refused": {each.node: "" if each.routine else each.reason for each in refused[-MAX_REFUSED:]},
+        "refused": {each.node: "" if each.routine else shortened(each.reason, 130) for each in refused},
         "waiting": state.at if not state.resume else None,
     }
 

@@ -75,6 +75,7 @@ function showPane(pane) {
   if (pane === "graph") follow();
 }
 
+$("#turns").addEventListener("load", refresh, true); // A picture makes its turn longer.
 on("submit", "#composer", (_, event) => {
   event.preventDefault();
   const text = field.value;
