@@ -1,5 +1,6 @@
 """The Inbox page: label messages, review the draft, publish it or roll back."""
 
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Query, Response
@@ -16,6 +17,9 @@ from dimmi.teaching.releases import latest_release
 from dimmi.teaching.teacher import Teacher
 
 router = APIRouter()
+
+VALUES = 200
+"""How many of a list's values are offered as what some marked words mean."""
 
 
 def install(app: FastAPI, service: Service) -> None:
@@ -100,12 +104,14 @@ def _values(visit: Visit, teacher: Teacher) -> dict[str, Any]:
     loaded, draft = visit.loaded(), teacher.lessons.draft()
     file, own = loaded.bot.file, loaded.model.facts.own_slots
     marked = (slot.slot for each in draft for slot in read_markup(each.line)[1])
-    slots = [*marked, *(slot for each in own.values() for slot in each), *loaded.bot.entities.types]
+    entities = loaded.bot.entities
+    used = (slot for each in own.values() for slot in each)
+    slots = [*marked, *used, *entities.types, *entities.lists, *entities.patterns]
     return {
         "draft": [(each, *read_markup(each.line)) for each in reversed(draft)],
         "release": latest_release(teacher.engine, visit.bot),
         "intents": sorted({*file.intents, *(each.intent for each in draft if each.intent)}),
-        "slots": list(dict.fromkeys([*slots, *file.entities, *file.patterns])),
+        "slots": {s: list(islice(entities.lists.get(entities.type_of(s) or "", ()), VALUES)) for s in slots},
         "own_slots": own,
         "languages": file.language,
         "mask": mask,

@@ -3,8 +3,9 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from dimmi.teaching.ordering import CANDIDATES, teaching_order
 
 GLANCE, SURVEY = 200, 20_000
 """The latest turns that a page reads itself, and that are read in the background."""
-PATIENCE, STALE = 0.08, 60
+PATIENCE, STALE = 0.05, 60
 """Seconds that a page spends on messages that it has not seen, and after which a survey is made again."""
 EXAMPLES, GROUPS, VARIANTS = 2000, 25, 4
 ALIKE, REPHRASED = 0.85, 0.5
@@ -74,7 +75,8 @@ class Inbox:
         self._known, self._buttons = set(map(message_key, texts)), button_words(self.bot)
         self._heard: dict[str, Understanding] = {}
         self._again: dict[tuple[str, str], bool] = {}
-        self._surveyed, self._surveying, self.closed = -np.inf, threading.Lock(), False
+        self._surveying, self._paging = threading.Lock(), threading.Lock()
+        self._surveyed, self.closed = -np.inf, False
 
     def following(self, bot: Bot, model: Model) -> "Inbox":
         """The inbox of the bot's next version, which need not read the log again."""
@@ -85,9 +87,20 @@ class Inbox:
     @one_thread()
     def page(self, like: str = "", groups: int = GROUPS) -> Page:
         """`like` asks for the messages that are most like a text, whatever they teach."""
-        self._said = self._said | self._latest(GLANCE)
-        items, unread = self._items(time.monotonic() + PATIENCE, like)
-        chosen = self._with_vectors(items, like)
+        with self._paging:
+            self._said = self._said | self._latest(GLANCE)
+            deadline = time.monotonic() + PATIENCE
+            items, unread = self._items(lambda: time.monotonic() < deadline, like)
+            chosen = self._with_vectors(items, like)
+            found = self._grouped(chosen, like, groups)
+        unread = unread or len(chosen) < len(items[:CANDIDATES])
+        if (unread or time.monotonic() > self._surveyed + STALE) and not self._surveying.locked():
+            threading.Thread(target=self.survey, daemon=False).start()
+        kept = {each.said.key for each in self.still_logged([each for group in found for each in group])}
+        found = [rest for group in found if (rest := [each for each in group if each.said.key in kept])]
+        return Page(found, sum(bool(each.reasons) for each in items), unread or self._surveyed == -np.inf)
+
+    def _grouped(self, chosen: Sequence[Item], like: str, groups: int) -> list[list[Item]]:
         vectors = self.vectors(each.said.text for each in chosen)
         examples = self.vectors(text for text in self._examples if text in self._vectors)
         doubts, times = np.array([(each.doubt, each.times) for each in chosen], np.float32).reshape(-1, 2).T
@@ -105,12 +118,7 @@ class Inbox:
                 found.append([chosen[n] for n in rows])
             if len(found) == groups:
                 break
-        stale = time.monotonic() > self._surveyed + STALE or unread or len(chosen) < len(items[:CANDIDATES])
-        if stale and not self._surveying.locked():
-            threading.Thread(target=self.survey, daemon=True).start()
-        kept = {each.said.key for each in self.still_logged([each for group in found for each in group])}
-        found = [rest for group in found if (rest := [each for each in group if each.said.key in kept])]
-        return Page(found, sum(bool(each.reasons) for each in items), bool(unread) or self._surveyed < 0)
+        return found
 
     def survey(self) -> None:
         """Read all the latest messages. A page starts this by itself."""
@@ -119,18 +127,24 @@ class Inbox:
             texts = {each.text for each in self._said.values()} | set(self._examples)
             self._vectors = {text: vector for text, vector in self._vectors.copy().items() if text in texts}
             self._heard = {text: heard for text, heard in self._heard.copy().items() if text in texts}
-            self._again = {}
+            self._again = {pair: is_so for pair, is_so in self._again.copy().items() if pair[0] in texts}
             # In steps, so that a page has the worst of them to choose from long before all are read.
             seconds, unread = 1.0, True
-            while unread and not self.closed:
-                items, unread = self._items(time.monotonic() + seconds)
-                self.vectors([*(each.said.text for each in items[:CANDIDATES]), *self._examples])
+            while unread and self._may_go_on():
+                items, unread = self._items(partial(self._may_go_on, time.monotonic() + seconds))
+                for text in (*self._examples, *(each.said.text for each in items[:CANDIDATES])):
+                    self.vectors([text] if self._may_go_on() else [])
                 seconds *= 2
             self._surveyed = time.monotonic()
 
+    def _may_go_on(self, deadline: float = np.inf) -> bool:
+        """A survey gives way to a page, and ends with the program."""
+        with self._paging:
+            return time.monotonic() < deadline and not self.closed and threading.main_thread().is_alive()
+
     def near(self, text: str, most: int) -> list[Item]:
         """The open messages that are most like a text."""
-        items = [e for e in self._items(0)[0][:CANDIDATES] if e.said.text in self._vectors]
+        items = [e for e in self._items(lambda: False)[0][:CANDIDATES] if e.said.text in self._vectors]
         cosines = self.vectors(each.said.text for each in items) @ self.vectors([text])[0]
         return self.still_logged([items[row] for row in np.argsort(-cosines)[:most]])
 
@@ -163,6 +177,7 @@ class Inbox:
     def _with_vectors(self, items: Sequence[Item], like: str) -> list[Item]:
         deadline, words = time.monotonic() + PATIENCE / 2, like.casefold()
         matching = [each for each in items if words in each.said.text.casefold()] if like else []
+        matching.sort(key=lambda each: len(each.said.text))
         chosen: list[Item] = []
         for each in list({each.said.key: each for each in (*matching, *items)}.values())[:CANDIDATES]:
             if each.said.text in self._vectors or len(chosen) < GROUPS or time.monotonic() < deadline:
@@ -170,31 +185,33 @@ class Inbox:
                 chosen.append(each)
         return chosen
 
-    def _items(self, deadline: float, like: str = "") -> tuple[list[Item], bool]:
+    def _items(self, has_time: Callable[[], bool], like: str = "") -> tuple[list[Item], bool]:
         """One for each open message, the most doubtful first, and whether time ran out before all were read."""
         settled, every = self._known | Lessons(self.engine, self.bot.name).settled(), self._said
         open_ = [each for each in every.values() if each.key not in settled]
         open_.sort(key=lambda each: (not each.disliked, each.answered, each.confidence, -each.time))
-        if like:
-            open_.sort(key=lambda each: like.casefold() not in each.text.casefold())
+        if words := like.casefold():
+            open_.sort(key=lambda each: (each.text != like, words not in each.text.casefold()))
         times, items, unread = Counter(each.key for each in open_), dict[str, Item](), False
         for said in open_:
             if said.key in items:
                 continue
             if (heard := self._heard.get(said.text)) is None:
-                if len(items) >= GROUPS and time.monotonic() > deadline:
+                if len(items) >= GROUPS and (unread or not has_time()):
                     unread = True
                     continue
                 heard = self._heard[said.text] = self.model.parse(said.text)
-            if item := self._item(
-                said, heard, times[said.key], every.get((said.conversation, said.number + 1))
-            ):
+            item = self._item(said, heard, times[said.key], every.get((said.conversation, said.number + 1)))
+            # "And tomorrow?" was understood after what came before it, and would be a bad example by itself.
+            in_context = said.number > 1 and said.answered and said.confidence >= SURE > heard.confidence
+            complained = item.then or said.disliked or said.text == like
+            if complained or not in_context or heard.intent == said.intent:
                 items[said.key] = item
         return sorted(items.values(), key=lambda each: -each.doubt), unread
 
-    def _item(self, said: Said, heard: Understanding, times: int, after: Said | None) -> Item | None:
+    def _item(self, said: Said, heard: Understanding, times: int, after: Said | None) -> Item:
         # A complaint about an answer is settled once the model reads the message otherwise.
-        same = heard.intent == said.intent or said.confidence >= SURE
+        same = heard.intent == said.intent or (said.number > 1 and said.confidence >= SURE)
         again = same and after is not None and self._is_second_try(said, after)
         signs: dict[Reason, bool] = {
             "thumbs down": same and said.disliked,
@@ -203,10 +220,6 @@ class Inbox:
             "no answer": same and heard.intent is not None and not said.answered,
             "unsure": heard.intent is not None and heard.confidence < SURE,
         }
-        # "And tomorrow?" was understood after what came before it, and would be a bad example by itself.
-        in_context = said.number > 1 and said.answered and said.confidence >= SURE > heard.confidence
-        if in_context and heard.intent != said.intent and not (again or said.disliked):
-            return None
         reasons = tuple(reason for reason, found in signs.items() if found)
         doubt = max([1 - heard.confidence, *(LEAST_DOUBT.get(reason, 0) for reason in reasons)])
         return Item(said, heard, times, reasons, doubt, after.text if after and again else "")

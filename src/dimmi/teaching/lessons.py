@@ -33,7 +33,7 @@ class Sentence:
     text: str
     """With whatever is personal edited out."""
     slots: Sequence[tuple[int, int, str]] = ()
-    """The start, end and name of each, counted in code points."""
+    """The start and end of each in code points, and its name, or `name:value` for a new synonym."""
     language: str | None = None
 
 
@@ -72,8 +72,8 @@ def marked(text: str, slots: Sequence[tuple[int, int, str]]) -> str:
             raise DimmiError("A slot must be some of the message's words, and cannot overlap another.")
         if "[" in words or "]" in words:
             raise DimmiError(f'A slot cannot hold square brackets. Mark less than "{words}", or delete them.')
-        if not one_line(slot) or re.search(r"[():]", slot):
-            raise DimmiError(f'"{slot}" cannot name a slot. Leave out round brackets and colons.')
+        if not one_line(slot.partition(":")[0]) or re.search(r"[()]", slot):
+            raise DimmiError(f'"{slot}" cannot name a slot. Give a name without round brackets.')
         line, done = f"{line}{escaped(text[done:start])}[{words}]({slot})", end
     line = one_line(line + escaped(text[done:]))
     if not 0 < len(line) <= MAX_TEXT:

@@ -88,7 +88,7 @@ def _verdict(turn: Turn, before: Finished, after: Finished, taught: dict[str, st
     if (key := message_key(turn.text)) in taught and after.heard.intent == taught[key]:
         return "better"
     was_good = before.outcome == "answered" and (turn.feedback or 0) >= 0
-    if was_good and (after.outcome != "answered" or turn.feedback):
+    if was_good and (after.outcome != "answered" or turn.feedback or (before.nodes and not after.nodes)):
         return "worse"
     learnt = after.heard.intent is not None and after.heard.intent in taught.values()
     return "better" if before.outcome == "fallback" and after.outcome == "answered" and learnt else "changed"

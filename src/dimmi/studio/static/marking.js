@@ -15,9 +15,9 @@ export function prepare(row) {
 // As the server takes it, which counts code points.
 export function sentence(row) {
   const points = (count) => [...row.text.slice(0, count)].length;
-  const slots = row.marks.map(([start, end, slot]) => [points(start), points(end), slot]);
+  const slots = row.marks.map(([start, end, slot, meant]) => [points(start), points(end), meant ? `${slot}:${meant}` : slot]);
   const { conversation, number } = row.dataset;
-  return { conversation, number: Number(number), text: row.text, slots, language: $("select", row)?.value };
+  return { conversation, number: Number(number), text: row.text, slots, language: $(".tags > select", row)?.value };
 }
 
 function draw(row) {
@@ -25,8 +25,18 @@ function draw(row) {
   marks.sort((a, b) => a[0] - b[0]);
   const pieces = marks.flatMap(([start, end], n) => [text.slice(marks[n - 1]?.[1] ?? 0, start), make("mark", { textContent: text.slice(start, end) })]);
   $(".words div", row).replaceChildren(...pieces, `${text.slice(marks.at(-1)?.[1] ?? 0)} `);
-  const chip = ([start, end, slot], value) => make("button", { className: "small slot", value, title: "Remove this mark", textContent: `${slot}: ${text.slice(start, end)} ×` });
-  $(".marks", row).replaceChildren(...marks.map(chip));
+  $(".marks", row).replaceChildren(...marks.flatMap((each, number) => controls(each, number, text)));
+}
+
+// A mark's chip. One that was made here also asks which value of the slot's list its words mean.
+function controls([start, end, slot, meant], value, text) {
+  const words = text.slice(start, end);
+  const chip = make("button", { className: "small slot", value, title: "Remove this mark", textContent: `${slot}: ${words} ×` });
+  const values = new Map(Object.entries(JSON.parse($("#marker").dataset.values))).get(slot) ?? [];
+  if (meant === undefined || !values.length || values.includes(words)) return [chip];
+  const list = make("select", { className: "meaning", name: value, ariaLabel: `What “${words}” means` });
+  list.append(new Option("as written", ""), ...values.map((each) => new Option(`means ${each}`, each, false, each === meant)));
+  return [chip, list];
 }
 
 // Whole letters and emoji, without the spaces round them.
@@ -45,8 +55,8 @@ function edited(row) {
   while (tail < Math.min(shortest, text.length - $("textarea", row).selectionEnd) && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   while (head < shortest - tail && old[head] === text[head]) head++;
   const shift = text.length - old.length;
-  row.marks = row.marks.flatMap(([start, end, slot]) =>
-    end <= head ? [[start, end, slot]] : start >= old.length - tail ? [[start + shift, end + shift, slot]] : []);
+  row.marks = row.marks.flatMap(([start, end, ...rest]) =>
+    end <= head ? [[start, end, ...rest]] : start >= old.length - tail ? [[start + shift, end + shift, ...rest]] : []);
   row.text = text;
   draw(row);
 }
@@ -61,11 +71,11 @@ function offer(box) {
 
 function mark(row, slot) {
   const [start, end] = selected(row);
-  row.marks = [...row.marks.filter(([from, to]) => to <= start || from >= end), [start, end, slot]];
+  row.marks = [...row.marks.filter(([from, to]) => to <= start || from >= end), [start, end, slot, ""]];
   draw(row);
   $("textarea", row).setSelectionRange(end, end);
   $(".marker", row).remove();
-  row.closest(".message").focus();
+  ($(`.meaning[name="${row.marks.findIndex(([from]) => from === start)}"]`, row) ?? row.closest(".message")).focus();
 }
 
 for (const type of ["selectionchange", "select", "keyup", "pointerup"]) on(type, ".words textarea", offer);
@@ -81,6 +91,8 @@ on("submit", ".marker", (form, event) => {
   event.preventDefault();
   mark(form.closest(".sentence"), $("input", form).value.trim());
 });
+on("change", ".meaning", (list) => (list.closest(".sentence").marks[list.name][3] = list.value));
+on("keydown", ".meaning", (list, event) => event.key === "Enter" && (event.preventDefault(), list.closest(".message").focus()));
 on("click", ".slot", (button) => {
   const row = button.closest(".sentence");
   row.marks.splice(button.value, 1);
