@@ -23,6 +23,8 @@ NEARBY_METRES = 1500
 PATIENCE_SECONDS = 3
 """How long a user who asked for a suggestion may wait for the places."""
 HERE = ("here", "me", "there", "way", "qui", "qua", "zona", "strada")
+SIGHTS = ("museum", "gallery", "park", "viewpoint", "landmark", "worship", "market")
+_TO_SEE = re.compile(r"\b(see(ing)?|visit\w*|vedere)\b", re.IGNORECASE)
 CLICK = 0.75
 """The rating that opening a suggestion's link stands for."""
 
@@ -64,6 +66,8 @@ def suggest_on_request(call: Call) -> Result:
     named = call.slots.get("location") or call.slots.get("to") or (call.text if again == "there" else "")
     area = _area(call, named)
     wanted = read_interests(call.text.replace(named, "") if area and area.get("name") else call.text)[0]
+    if not wanted and _TO_SEE.search(call.text):
+        wanted = dict.fromkeys(SIGHTS, 1)
     wanted = call.variables.get("taste_wanted") or {} if again else wanted
     if not area:
         return Result({"taste_step": "where", "taste_wanted": wanted})
@@ -71,7 +75,7 @@ def suggest_on_request(call: Call) -> Result:
     if not (found := _find(call, profile, start, end, wanted)):
         return Result({"taste_step": "none", "taste_area": area})
     facts = _shown(call, profile, found, start, end) | {"asked": True, "around": area.get("name")}
-    facts |= {"reason": None} if 1 in wanted.values() else {}
+    facts |= {"reason": None} if sum(wanted.values()) == 1 else {}
     return keeping(profile, taste_area=area, taste_wanted=wanted, suggestion=facts, taste_step="suggest")
 
 

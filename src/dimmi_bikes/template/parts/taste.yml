@@ -86,8 +86,8 @@ dialog:
       - jump: thumbs_down
 
   # The first click on a suggestion's link fires this. It says nothing.
-  - name: suggestion_opened
-    when: false  # check: ok
+  - name: suggestion_opened  # check: ok
+    when: false
     do: note_click
 
   - intent: suggestions_off
@@ -138,8 +138,8 @@ dialog:
               - when: taste_question == "home"
                 languages:
                   en: That was my last question. There is also a short quiz, and I can take a list of your interests.
-                  it: Era l'ultima domanda. C'è anche un breve quiz, e posso leggere una lista di interessi.
-                buttons: [{label: Quiz, intent: take_quiz},
+                  it: Era l'ultima domanda. C'è anche un breve test, e posso leggere una lista di interessi.
+                buttons: [{label: {en: Take the quiz, it: Fai il test}, intent: take_quiz},
                           {label: {en: My interests, it: I miei interessi}, intent: share_interests}]
           - {name: taste_skipped, when: taste_step == "skipped", say: {en: No problem., it: Nessun problema.}}
 
@@ -187,7 +187,7 @@ dialog:
           - {set: {agreed: null}, jump: quiz_item}
       - name: quiz_left
         when: text | length < 25 and mentions("stop", "cancel", "quit", "exit", "later", "enough", "basta", "annulla", "esci", "più tardi")
-        say: {en: Say "continue the quiz" to go on from here., it: Per riprendere da qui basta scrivere "continua il quiz".}
+        say: {en: Say "continue the quiz" to go on from here., it: Per riprendere da qui basta scrivere "continua il test".}
       - name: quiz_unclear
         when: not intent
         say: {en: "A number from 1 (no) to 5 (yes) will do.", it: "Basta un numero da 1 (no) a 5 (sì)."}
@@ -197,7 +197,7 @@ dialog:
     when: false
     say:
       - {use: quiz_scores}
-      - {en: "It is a sketch, not a psychological test.", it: "È uno schizzo, non un test psicologico."}
+      - {en: "It is a sketch, not a psychological test.", it: "È uno schizzo, non una valutazione psicologica."}
     buttons: {label: {en: Delete my answers, it: Cancella le risposte}, value: delete}
     then:
       - name: quiz_deleted
@@ -255,8 +255,9 @@ dialog:
     then:
       - {name: list_taken, when: taste_found, say: {use: interests_known}}
 
-  - name: interests_uploaded  # The upload page fires this.
-    when: false  # check: ok
+  # The upload page fires this.
+  - name: interests_uploaded  # check: ok
+    when: false
     do: note_interests
     cases:
       - {when: taste_found, say: {use: interests_known}}
@@ -382,7 +383,7 @@ responses:
     - when: 0 < memory.taste.quiz | length < 10
       languages:
         en: "Quiz answers so far: {{ memory.taste.quiz | length }} of 10."
-        it: "Risposte al quiz finora: {{ memory.taste.quiz | length }} su 10."
+        it: "Risposte al test finora: {{ memory.taste.quiz | length }} su 10."
     - when: memory.taste.times or memory.taste.suggested
       languages:
         en: >-
@@ -419,6 +420,8 @@ intents:
       recommend a park to relax in
       things to do in the neighbourhood
       got a tip for lunch?
+      is there a pretty park or garden to visit
+      any nice parks in the area
     it: |
       consigliami qualcosa da vedere
       hai qualche suggerimento?
@@ -484,6 +487,8 @@ intents:
       that looks boring
       not my kind of place
       not my thing
+      not really my style
+      that isn't my sort of scene
       I'm not interested in that
       I went there and hated it
       I didn't like the place you suggested
@@ -593,21 +598,20 @@ intents:
       test my personality
       show my quiz results
     it: |
-      quiz
       test della personalità
-      facciamo il quiz
+      facciamo il test
       inizia il test di personalità
       voglio fare il questionario
-      continua il quiz
+      continua il test
       riprendi il questionario
       andiamo avanti con il test
       test dei big five
-      rifai il quiz
-      cancella le risposte del quiz
+      rifai il test
+      cancella le risposte del test
       questionario
       fammi il sondaggio
       posso compilare il questionario sulla personalità
-      torniamo al quiz
+      torniamo al questionario
       valuta la mia personalità
       mostrami il risultato del test
   share_interests:
