@@ -1,4 +1,4 @@
-"""A sheet that takes latitudes and longitudes, drawn at twice its size for smooth edges."""
+"""A sheet that takes latitudes and longitudes, drawn oversize for smooth edges."""
 
 import io
 import math
@@ -12,7 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from dimmi_bikes.geometry import METRES_PER_DEGREE, Point
 from dimmi_bikes.places.words import plain
 
-WIDTH, HEIGHT = 1440, 1080
+WIDTH, HEIGHT = 1040, 780
+"""Everything on the sheet is large, since a phone shows it some 300 points wide."""
 Pixel = tuple[float, float]
 
 
@@ -30,7 +31,7 @@ class Canvas:
         low, high = points.min(axis=0), points.max(axis=0)
         self.centre = Point(*map(float, (low + high) / 2))
         metres = METRES_PER_DEGREE * np.array([1, math.cos(math.radians(self.centre.lat))])
-        self.metres_per_pixel = max(closest, *map(float, (high - low) * metres / (HEIGHT - 280, WIDTH - 280)))
+        self.metres_per_pixel = max(closest, *map(float, (high - low) * metres / (HEIGHT - 230, WIDTH - 240)))
         self._pixels_per_degree = metres / self.metres_per_pixel * (-1, 1)
         half = np.array([HEIGHT, WIDTH]) / 2 / abs(self._pixels_per_degree)
         (south, west), (north, east) = (self.centre - half).tolist(), (self.centre + half).tolist()
@@ -83,6 +84,8 @@ class Canvas:
         return True
 
     def png(self) -> bytes:
-        small = self.image.reduce(2).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        small = self.image.resize((720, 540), Image.Resampling.LANCZOS).quantize(
+            128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE
+        )
         small.save(file := io.BytesIO(), "PNG")
         return file.getvalue()

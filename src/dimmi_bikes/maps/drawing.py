@@ -22,8 +22,8 @@ _LAYERS = {
     "water": (WATER, 0, 40),
     "river": (WATER, 70, 40),
     "rail": ("#cfcdc8", 2, 6),
-    "path": ("#f9f8f5", 2.5, 2),
-    "street": ("#ffffff", 10, 9),
+    "path": ("#f9f8f5", 2.5, 2.6),
+    "street": ("#ffffff", 10, 12),
     "main": ("#fdf3cf", 15, 40),
     "cycleway": ("#9fd0c0", 2, 4),
 }
@@ -32,7 +32,7 @@ _LAYERS = {
 def draw(sketch: Sketch, atlas: Atlas) -> bytes:
     """A PNG of 720 by 540 pixels."""
     points = [point for line in sketch["lines"] for point in line["points"]]
-    canvas = Canvas(np.array([*points, sketch["stop"] or points[0]]), LAND, 1.1 if atlas.is_sample else 0.45)
+    canvas = Canvas(np.array([*points, sketch["stop"] or points[0]]), LAND, 1.3 if atlas.is_sample else 0.55)
     kinds = [kind for kind, (_, _, scale) in _LAYERS.items() if canvas.metres_per_pixel < scale]
     shapes = atlas.local.shapes(canvas.box, [*kinds, "coast"]) if kinds else []
     if not shapes:
@@ -114,7 +114,8 @@ def _trip(canvas: Canvas, sketch: Sketch) -> None:
     for i in (i for i in (1, 2, 3, 0) if i < len(names) and names[i] and names[i] not in names[1 : i or 3]):
         (x, y), name = ends[i], textwrap.shorten(names[i], 34, placeholder="...")
         aside = 56 + len(name) * 8
-        places = [(x, y + 60), (x + aside, y), (x - aside, y), (x, y - 60), (x, y - 104)]
+        inside = min(max(x, aside - 30), WIDTH - aside + 30)
+        places = [(inside, y + 60), (x + aside, y), (x - aside, y), (inside, y - 60), (inside, y - 104)]
         any(canvas.label(at, name, RIDE if i in (1, 2) else INK, size=33) for at in places)
 
 
@@ -156,12 +157,12 @@ def _scale_bar(canvas: Canvas, at: Pixel) -> None:
 
 def _names(canvas: Canvas, shapes: list[Shape], atlas: Atlas, taken: list[str]) -> None:
     """The best-known places, then the longest stretches of streets, as far as there is room."""
-    view = Circle(canvas.centre, min(800 * canvas.metres_per_pixel, 8000))
+    view = Circle(canvas.centre, min(600 * canvas.metres_per_pixel, 8000))
     sights = atlas.local.within(view, ("transit", "landmark", "museum", "park", "worship", "market"), 10)
     written = set(taken)
     for place in sorted(sights, key=lambda place: -place.fame)[:30]:
         x, y = canvas.pixels([place.point])[0]
-        fits = len(written) < 8 and len(place.name) < 30 and place.name not in written
+        fits = len(written) < 7 and len(place.name) < 30 and place.name not in written
         if (
             fits
             and canvas.is_free(x - 6, y - 6, x + 6, y + 6)
@@ -181,7 +182,7 @@ def _names(canvas: Canvas, shapes: list[Shape], atlas: Atlas, taken: list[str]) 
         for share in (0.5, 0.25, 0.75):
             at = (a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share)
             if (
-                len(written) < 22
+                len(written) < 16
                 and name not in written
                 and math.dist(a, b) > 70
                 and canvas.label(at, name, GREY, angle)
