@@ -63,8 +63,11 @@ class Languages:
             code if code in self.codes else next((c for c in self.codes if c.partition("-")[0] == base), None)
         )
 
-    def detect(self, words: Sequence[Word], so_far: str | None) -> str:
-        """The conversation keeps the language that it has `so_far` until a message is plainly in another."""
+    def detect(self, words: Sequence[Word], so_far: str | None, names: int = 0) -> str:
+        """The conversation keeps the language that it has `so_far` until a message is plainly in another.
+
+        `names` counts those that were taken out of `words`, and make a sentence of "sono a".
+        """
         if len(self.codes) == 1:
             return self.codes[0]
         rows = [self.evidence[gram] for gram in _grams(words[:MAX_PIECES]) if gram in self.evidence]
@@ -72,6 +75,6 @@ class Languages:
         scores = {code: sum(row[number] for row in rows) / 2 for number, code in enumerate(self.codes)}
         if current := self.match(so_far):
             scores[current] += EVIDENCE_TO_SWITCH * (
-                1 if sum(word.text.isalpha() for word in words) > 2 else 2
+                1 if sum(word.text.isalpha() for word in words) + names > 2 else 2
             )
         return max(scores, key=scores.__getitem__)

@@ -126,7 +126,7 @@ class Model:
         own = [word for word in message.words if not any(overlap(word, name) for name in names)]
         if not names or not (own or message.context.language):
             return heard
-        return replace(heard, language=self.languages.detect(own, message.context.language))
+        return replace(heard, language=self.languages.detect(own, message.context.language, len(names)))
 
     def _judge(self, reading: Reading, message: SlotFiller) -> Understanding:
         chances, in_scope = reading.verdict.chances, reading.verdict.in_scope

@@ -21,8 +21,8 @@ def check_city(call: Call) -> Facts:
         elif point:
             facts = coverage_of(call, Point(*point))
         else:
-            systems = [system.name for area in shared.feeds.areas() for system in area.systems]
-            facts = {"status": "list", "systems": systems, "anywhere": "anywhere" in shared.settings.feeds}
+            towns = [town.called(language_of(call)) for town in shared.feeds.towns()]
+            facts = {"status": "list", "towns": towns, "anywhere": "anywhere" in shared.settings.feeds}
     except Unavailable:
         facts = {"status": "down"}
     return {"answer": facts, **describe_bot(call)}

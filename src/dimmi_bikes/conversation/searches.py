@@ -34,7 +34,10 @@ def run_search(call: Call) -> Facts:
                 answer = find(call, area, start, False) | {"no_ebike": True}
     except Unavailable:
         answer = {"status": "down"}
-    return {"answer": {"electric": electric and not answer.get("no_ebike"), **answer}, **describe_bot(call)}
+    return {
+        "answer": {"turn": call.turn, "electric": electric and not answer.get("no_ebike"), **answer},
+        **describe_bot(call),
+    }
 
 
 def _station(call: Call, area: Area, start: Point, electric: bool) -> Facts:
@@ -85,4 +88,4 @@ def draw_map(picture: Sketch, shared: Services) -> bytes:
 
 
 def rate_answer(call: Call) -> Result:
-    return Result(feedback=call.arguments["rating"])
+    return Result(feedback=call.arguments["rating"], rated=call.arguments.get("turn"))

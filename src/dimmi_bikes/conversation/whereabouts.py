@@ -11,6 +11,7 @@ from dimmi_bikes import user
 from dimmi_bikes.conversation.facts import OSM_SOURCES, describe_bot, language_of
 from dimmi_bikes.feeds import Area, Station
 from dimmi_bikes.geometry import Point
+from dimmi_bikes.places import Place
 from dimmi_bikes.places.atlas import personal_key
 from dimmi_bikes.services import services
 from dimmi_bikes.web import Unavailable
@@ -92,9 +93,16 @@ def candidates(call: Call, words: str, slot: str = "location") -> list[Found]:
     stations = _stations_near(call, near)
     near = near or (stations[0].point if stations else None)
     return [
-        {"name": place.name, "label": place.label, "point": place.point, "osm": place.source in OSM_SOURCES}
+        _found(call, place)
         for place in shared.atlas.find(words, near, stations=stations, language=language_of(call))
     ]
+
+
+def _found(call: Call, place: Place) -> Found:
+    """Distances from a whole town would mislead, so its name says that they are from the centre."""
+    centre = call.variables["town_centre"].get(language_of(call), "{town}")
+    name = centre.replace("{town}", place.name) if place.source == "city" else place.name
+    return {"name": name, "label": place.label, "point": place.point, "osm": place.source in OSM_SOURCES}
 
 
 def _stations_near(call: Call, point: Point | None) -> Sequence[Station]:

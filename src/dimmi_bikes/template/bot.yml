@@ -124,9 +124,10 @@ dialog:
     do: run_search
     cases:
       - when: answer.status == 'found'
+        set: {offered: "{{ answer.station if search.need == 'bike' else offered }}"}
         do: [station_found, small_print, &watch {action: keep_watch, optional: true}]
       - when: answer.status == 'trip'
-        set: {circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
+        set: {offered: "{{ answer.station }}", circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
         do: [trip_found, small_print, *watch]
         jump: suggest_along
       - {when: answer.status == 'walk', do: just_walk}
@@ -140,7 +141,7 @@ dialog:
     do: cannot_book
     cases:
       - {when: slots.location, set: *request, jump: bike_where}
-      - {when: contexts.searched and answer.station, do: how_to_rent}
+      - {when: contexts.searched and offered, do: how_to_rent}
       - do: offer_search
 
   - intent: city_supported
@@ -154,7 +155,7 @@ dialog:
     cases:
       - {when: answer.status == 'covered', do: covered}
       - {when: answer.status == 'uncovered', do: not_covered}
-      - {when: answer.status == 'unknown', do: unknown_city}
+      - {when: answer.status == 'unknown', do: [unknown_city, check_city, city_list]}
       - {when: answer.status == 'down', do: feed_down}
       - do: city_list
 
@@ -210,17 +211,17 @@ dialog:
 
   - name: thumbs_up
     when: text | matches('👍.?')
-    do: [{action: rate_answer, send: {rating: 1}}, glad]
+    do: [{action: rate_answer, send: {rating: 1, turn: "{{ answer.turn if contexts.searched else none }}"}}, glad]
 
   - name: thumbs_down
     when: intent == 'complaint' or text | matches('👎.?')
-    do: [{action: rate_answer, send: {rating: -1}}, sorry]
+    do: [{action: rate_answer, send: {rating: -1, turn: "{{ answer.turn if contexts.searched and not intent else none }}"}}, sorry]
 
   - {intent: greeting, do: greet}
   - {intent: info, label: {en: What can you do?, it: Cosa sai fare?}, do: [describe_bot, about]}
-  - {intent: thank, do: thanked}
+  - {intent: thank, do: thanked, cases: &chat [{when: mode == 'chatty' and not interrupting, jump: taste_question}]}
   - {intent: be_brief, do: now_brief}
-  - {intent: be_chatty, do: now_chatty}
+  - {intent: be_chatty, do: now_chatty, cases: *chat}
 
   - intent: end_discussion
     cases:

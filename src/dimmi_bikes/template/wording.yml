@@ -1,5 +1,6 @@
 # What the bot says, all model-written. `mode` and `formal` (Lei in place of tu) come from style.yml.
 variables:
+  town_centre: {en: "central {town}", it: "{town} centro"}  # The name of a place that is a whole town.
   headings:
     en: {N: north, NE: north-east, E: east, SE: south-east, S: south, SW: south-west, W: west, NW: north-west}
     it: {N: nord, NE: nord-est, E: est, SE: sud-est, S: sud, SW: sud-ovest, W: ovest, NW: nord-ovest}
@@ -180,50 +181,51 @@ responses:
   trip_full:
     en: |-
       From {{ search.place.name or 'where you are' }} to {{ search.to.name or 'there' }} in {{ 'about ' if answer.estimated }}**{{ answer.minutes }} min**:
-      🚶 {% if answer.way.metres < 40 %}Start at{% else %}Walk {{ answer.way.minutes }} min ({{ answer.way.length }}) to{% endif %}
+      • {% if answer.way.metres < 40 %}Start at{% else %}Walk {{ answer.way.minutes }} min ({{ answer.way.length }}) to{% endif %}
       {%- if answer.station.floating %} {{ 'an e-bike' if answer.station.ebikes else 'a bike' }} of **{{ answer.station.system }}** on the street.
       {%- elif answer.electric %} **{{ answer.station.name }}**, which has {{ answer.station.ebikes }} e-bike{{ 's' if answer.station.ebikes > 1 }}.
       {%- else %} **{{ answer.station.name }}**, which has {{ answer.station.bikes }} bike{{ 's' if answer.station.bikes > 1 }}.{% endif %}
-      🚲 Ride {{ answer.ride.minutes }} min ({{ answer.ride.length }})
+      • Ride {{ answer.ride.minutes }} min ({{ answer.ride.length }})
       {%- if not answer.dock %} and park where the operator allows.
       {%- else %} to **{{ answer.dock.name }}**{% if answer.dock.docks %}, which has {{ answer.dock.docks }} free dock{{ 's' if answer.dock.docks > 1 }}{% endif %}.{% endif %}
       {%- if answer.last.metres >= 40 %}
-      🚶 Walk the last {{ answer.last.minutes }} min ({{ answer.last.length }}).{% endif %}
+      • Walk the last {{ answer.last.minutes }} min ({{ answer.last.length }}).{% endif %}
       {%- if mode == 'chatty' %}
       {{ 'Have a pleasant ride.' if formal else 'Enjoy the ride!' }}{% endif %}
     it: |-
       {{ search.place.name or 'Da qui' }} → {{ search.to.name or 'destinazione' }} in {{ 'circa ' if answer.estimated }}**{{ answer.minutes }} min**:
-      🚶 {% if answer.way.metres < 40 %}{{ 'Parta' if formal else 'Parti' }} {{ 'da' if answer.station.floating else 'dalla' }}
+      • {% if answer.way.metres < 40 %}{{ 'Parta' if formal else 'Parti' }} {{ 'da' if answer.station.floating else 'dalla' }}
       {%- else %}{{ 'Cammini' if formal else 'Cammina' }} {{ answer.way.minutes }} min ({{ answer.way.length }}) fino {{ 'a' if answer.station.floating else 'alla' }}{% endif %}
       {%- if answer.station.floating %} una bici {{ 'elettrica ' if answer.station.ebikes }}di **{{ answer.station.system }}** in strada.
       {%- elif answer.electric %} stazione **{{ answer.station.name }}**, che ha {{ answer.station.ebikes }} e-bike.
       {%- else %} stazione **{{ answer.station.name }}**, che ha {{ answer.station.bikes }} bici.{% endif %}
-      🚲 {{ 'Pedali' if formal else 'Pedala' }} {{ answer.ride.minutes }} min ({{ answer.ride.length }})
+      • {{ 'Pedali' if formal else 'Pedala' }} {{ answer.ride.minutes }} min ({{ answer.ride.length }})
       {%- if not answer.dock %} e {{ 'parcheggi' if formal else 'parcheggia' }} dove il gestore lo consente.
       {%- else %} fino alla stazione **{{ answer.dock.name }}**{% if answer.dock.docks %}, che ha {{ answer.dock.docks }} {{ 'posti liberi' if answer.dock.docks > 1 else 'posto libero' }}{% endif %}.{% endif %}
       {%- if answer.last.metres >= 40 %}
-      🚶 Ancora {{ answer.last.minutes }} min a piedi ({{ answer.last.length }}).{% endif %}
+      • Ancora {{ answer.last.minutes }} min a piedi ({{ answer.last.length }}).{% endif %}
       {%- if mode == 'chatty' %}
       Buona pedalata{{ '.' if formal else '!' }}{% endif %}
 
   small_print:  # What the user must know of the data, in every mode, and the answer's buttons.
     languages:
       en: >-
-        {% if answer.station.sample %}Sample data, not live. {% endif %}
-        {%- if answer.station.old_minutes %}The feed is not answering or is behind: this is from {{ answer.station.old_minutes }} min ago. {% endif %}
-        {%- if answer.estimated %}Estimated from the straight line. {% endif %}
-        {%- if answer.station.credit %}Data: {{ answer.station.credit }} ({{ answer.station.credit_link }}). {% endif %}
-        {%- if search.place.osm or search.to.osm or answer.routed %}© OpenStreetMap contributors.{% endif %}
+        {% if answer.station.sample %}Sample data, not live.
+        {%- elif answer.station.old_minutes %}{{ answer.station.system }} is not sending new data: this is from {{ answer.station.old_minutes }} min ago.
+        {%- else %}Live from {{ answer.station.system }}.{% endif %}
+        {%- if answer.estimated %} Estimated from the straight line.{% endif %}
+        {%- if answer.station.credit %} Data: [{{ answer.station.credit }}]({{ answer.station.credit_link }}).{% endif %}
+        {%- if search.place.osm or search.to.osm or answer.routed %} © OpenStreetMap contributors.{% endif %}
       it: >-
-        {% if answer.station.sample %}Dati di esempio, non reali. {% endif %}
-        {%- if answer.station.old_minutes %}Il servizio non risponde o è in ritardo: i dati sono di {{ answer.station.old_minutes }} min fa. {% endif %}
-        {%- if answer.estimated %}Stima dalla linea d’aria. {% endif %}
-        {%- if answer.station.credit %}Dati: {{ answer.station.credit }} ({{ answer.station.credit_link }}). {% endif %}
-        {%- if search.place.osm or search.to.osm or answer.routed %}© contributori di OpenStreetMap.{% endif %}
+        {% if answer.station.sample %}Dati di esempio, non reali.
+        {%- elif answer.station.old_minutes %}{{ answer.station.system }} non manda dati nuovi: questi sono di {{ answer.station.old_minutes }} min fa.
+        {%- else %}In tempo reale da {{ answer.station.system }}.{% endif %}
+        {%- if answer.estimated %} Stima dalla linea d’aria.{% endif %}
+        {%- if answer.station.credit %} Dati: [{{ answer.station.credit }}]({{ answer.station.credit_link }}).{% endif %}
+        {%- if search.place.osm or search.to.osm or answer.routed %} © contributori di OpenStreetMap.{% endif %}
     buttons:
       - &directions {label: {en: Directions, it: Indicazioni}, url: "{{ answer.link }}"}
-      - &rent
-        label:
+      - label:
           en: "{{ 'Rent' if search.need != 'dock' }}"
           it: "{{ 'Noleggia' if search.need != 'dock' }}"
         url: "{{ answer.station.rent }}"
@@ -292,9 +294,9 @@ responses:
 
   how_to_rent:
     languages:
-      en: "{{ 'This link opens' if answer.station.rent else 'Use the app or the terminal of' }} {{ answer.station.system }}."
-      it: "{{ 'Questo link apre' if answer.station.rent else 'Serve l’app o la colonnina di' }} {{ answer.station.system }}."
-    buttons: [{label: {en: Rent, it: Noleggia}, url: "{{ answer.station.rent }}"}]
+      en: "{{ 'This link opens' if offered.rent else 'Use the app or the terminal of' }} {{ offered.system }}."
+      it: "{{ 'Questo link apre' if offered.rent else 'Serve l’app o la colonnina di' }} {{ offered.system }}."
+    buttons: [{label: {en: Rent, it: Noleggia}, url: "{{ offered.rent }}"}]
 
   offer_search:
     languages:
@@ -328,11 +330,13 @@ responses:
     en: >-
       {% if answer.anywhere %}I can look at any city that publishes its bike data. Ask me “is Milan covered?”
       {%- elif setup.sample %}For now I only have sample data of Turin.
-      {%- else %}I have data of: {{ answer.systems }}.{% endif %}
+      {%- elif not answer.towns %}No bike data is reaching me just now.
+      {%- else %}I cover {{ answer.towns }}.{% endif %}
     it: >-
       {% if answer.anywhere %}Posso cercare in ogni città che pubblica i suoi dati. Basta chiedere “Milano è servita?”
       {%- elif setup.sample %}Per ora ho solo dati di esempio di Torino.
-      {%- else %}Ho i dati di: {{ answer.systems }}.{% endif %}
+      {%- elif not answer.towns %}Al momento non mi arrivano dati sulle bici.
+      {%- else %}Città servite: {{ answer.towns }}.{% endif %}
 
   # Small talk
 

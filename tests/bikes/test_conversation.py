@@ -1,0 +1,126 @@
+"""The template with its real model and actions. Expected stations are read off the feeds by hand."""
+
+import time
+
+import pytest
+
+import dimmi
+from dimmi_bikes import clock
+
+
+@pytest.fixture
+def open_chat(tmp_path):
+    """`say = open_chat(settings)`. It takes a text or a (lat, lon), and gives the replies as one text."""
+    runtimes = []
+
+    def open_bot(settings=""):
+        bot = dimmi.init(tmp_path / "bikes", "bikes")
+        (bot / "settings.yml").write_text(f"suggestions: false\n{settings}")
+        runtimes.append(runtime := dimmi.Runtime(bot, f"sqlite:///{tmp_path}/log.db"))
+
+        def say(what, minutes=0):
+            content = (
+                {"text": what} if isinstance(what, str) else {"location": {"lat": what[0], "lon": what[1]}}
+            )
+            message = dimmi.Message(conversation="c", **content)
+            say.turn = runtime.send("bikes", message, at=clock.now() + 60 * minutes).turn
+            assert say.turn.outcome != "error"
+            return " ".join(map(str, say.turn.replies)).replace("**", "")
+
+        say.runtime = runtime
+        return say
+
+    yield open_bot
+    for runtime in runtimes:
+        runtime.close()
+
+
+def test_the_template_is_sound_and_passes_its_own_tests(tmp_path, dimmi_cli):
+    bot = dimmi.init(tmp_path / "bikes", "bikes")
+    dimmi_cli("check", bot, "--strict")
+    assert "FAILED" not in dimmi_cli("test", bot).stdout
+
+
+def test_the_sample_answers_and_says_that_it_is_one(open_chat):
+    say = open_chat()
+    assert "Where are you?" in say("I need a bike")
+    # The station at this very point has no bike.
+    answer = say((45.0684, 7.6866))
+    assert "Piazza Castello has 8 bikes" in answer
+    assert "Sample data" in answer
+    assert "Piazza San Carlo has 5 bikes" in say("another one")
+    assert "Piazza Castello has 2 e-bikes" in say("and an electric one?")
+    assert "Piazza Carlo Alberto has 14 free docks" in say("where can I leave the bike?", minutes=100)
+    assert "Are you still near" in say("find me a bike", minutes=130)
+    assert "Piazza Castello has 8 bikes" in say("yes", minutes=130)
+    assert "Porta Susa ha 11 bici" in say("trovami una bici vicino a porta susa", minutes=130)
+
+
+def test_a_trip_carries_its_places_over_and_learns_where_home_is(open_chat):
+    say = open_chat()
+    assert "Where are you?" in say("take me home")
+    assert "I do not know where “home” is" in say("I am at Porta Susa")
+    assert "From Porta Susa to Lingotto" in say("lingotto")
+    assert "From Porta Nuova to Lingotto" in say("and from Porta Nuova?")
+    assert "From Lingotto to Politecnico" in say("and from there to the Politecnico")
+    assert "From Lingotto to Porta Palazzo" in say("no, I meant Porta Palazzo")
+    assert "Lingotto has 10 bikes" in say("a bike near home")
+
+
+def test_a_choice_among_namesakes_is_asked_once(open_chat):
+    say = open_chat()
+    say("find a bike near museo")
+    labels = [button.label for button in say.turn.replies[-1].buttons]
+    assert f"of {labels[1]}" in say("the second one")
+    assert f"of {labels[1]}" in say("find a bike near museo")
+
+
+def test_booking_and_coverage_are_answered_truthfully(open_chat):
+    say = open_chat()
+    answer = say("book me a bike near Porta Nuova")
+    assert answer.index("I cannot book") < answer.index("Porta Nuova has 14 bikes")
+    assert "The nearest that I cover: Turin (12" in say("is Milan supported?")
+    assert "no bike data for Milan" in say("a bike in Milan")
+    assert "not been connected to a weather service" in say("is it going to rain?")
+    assert "Where are you?" in say("where am I?")
+
+
+def test_a_thumb_rates_the_answer_before_it(open_chat):
+    say = open_chat()
+    say("a bike near Porta Nuova")
+    say("thanks")
+    say("👎")
+    assert [turn.feedback for turn in say.runtime.store.turns_after("bikes", "c", 0)] == [-1, None, None]
+
+
+def test_a_live_feed_gives_its_rental_link_rain_and_the_age_of_its_last_data(open_chat, gbfs, double, frozen):
+    now = int(time.time())
+
+    def file(**data):
+        return {"last_updated": now, "ttl": 0, "version": "2.3", "data": data}
+
+    station = {"station_id": "1", "name": "Quay", "lat": 59.91, "lon": 10.75}
+    counts = {"num_bikes_available": 2, "num_docks_available": 3, "last_reported": now}
+    flags = dict.fromkeys(("is_installed", "is_renting", "is_returning"), True)
+    feed = gbfs(
+        "town",
+        system_information=file(name="Town Bikes"),
+        station_information=file(stations=[station | {"rental_uris": {"web": "https://bikes.example/1"}}]),
+        station_status=file(stations=[{"station_id": "1", **counts, **flags}]),
+    )
+    hourly = {"time": [now + 5400], "precipitation": [2], "weather_code": [61]}
+    say = open_chat(f"feeds: {feed}\nweather: {double.serve('/v1/forecast', {'hourly': hourly})}")
+    answer = say("a bike near quay")
+    assert all(words in answer for words in ("Quay has 2 bikes", "Rain is forecast in about 30 min"))
+    assert "Sample" not in answer
+    assert "[Rent](https://bikes.example/1)" in say("can you book it?")
+    double.serve("/town/station_status.json", b"", status=503)
+    frozen(now + 1200)
+    assert "from 20 min ago" in say("a bike near quay")
+
+
+def test_a_mistake_in_the_settings_names_its_line(open_chat):
+    with pytest.raises(
+        dimmi.DimmiError, match=r'settings.yml:2: "feed" is not a key here. Did you mean "feeds"'
+    ):
+        open_chat("feed: Milan")
