@@ -1,0 +1,87 @@
+import re
+
+from playwright.sync_api import expect
+
+MESSAGE = "👍🏽 in Forli\u0300 my cans went mute, tell ada@example.com"
+"""An emoji of four UTF-16 units and a combining accent come before the slot."""
+
+
+def say(page, text):
+    page.goto("./?bot=inbox")
+    page.get_by_label("Message").fill(text)
+    page.keyboard.press("Enter")
+    return page.locator(".turn", has_text=text[:20]).last
+
+
+def send(studio, conversation, text):
+    studio.post(
+        "/api/bots/inbox/messages", json={"conversation": conversation, "text": text}
+    ).raise_for_status()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_misunderstood_message_is_corrected_by_keyboard_and_then_understood(page, studio):
+    file = studio.folders["inbox"] / "intents.yml"
+    original = file.read_text(encoding="utf-8")
+    expect(say(page, MESSAGE)).not_to_have_attribute("data-intent", "technical_problem")
+
+    page.goto("inbox?bot=inbox&q=cans")
+    expect(page.locator(".current textarea")).to_have_value(MESSAGE)
+    press(page, "e", "End", *["Shift+ArrowLeft"] * len(", tell ada@example.com"), "Backspace")
+    press(page, *["ArrowLeft"] * len("went mute"), *["Shift+ArrowLeft"] * len("cans "), "Enter")
+    expect(page.get_by_role("button", name="device", exact=True)).to_be_focused()
+    press(page, "Enter", "ArrowDown", "Enter", "i", *"techn", "Enter")
+    expect(page.locator("#draft mark")).to_have_text("cans")
+
+    press(page, "r")
+    example = "    👍🏽 in Forli\u0300 my [cans](device:headset) went mute"
+    expect(page.locator(".diff .added")).to_have_text([f"+{example}"], timeout=120_000)
+    assert file.read_text(encoding="utf-8") == original
+    press(page, "p")
+    expect(page.get_by_text("1 example published")).to_be_visible()
+    assert file.read_text(encoding="utf-8") == original.replace(
+        "  book_repair:", f"{example}\n  book_repair:"
+    )
+    turn = say(page, "my cans went mute")
+    expect(turn).to_have_attribute("data-intent", "technical_problem")
+    expect(turn).to_contain_text("Which model are you using?")
+
+    page.goto("inbox?bot=inbox")
+    page.get_by_role("button", name="Roll back").click()
+    page.get_by_role("button", name="Take out of the draft").click()
+    expect(page.locator("#draft li")).to_have_count(0)
+    assert file.read_text(encoding="utf-8") == original
+
+
+def test_a_cluster_starts_an_intent_on_a_phone_and_hostile_text_stays_text(page, studio, hostile):
+    for number, text in enumerate([hostile, "is it still under warranty", "how long is the warranty"]):
+        send(studio, f"{hostile}{number}", text)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("inbox?bot=inbox")
+    page.locator(".message", has_text="onerror").click()
+    press(page, "o")
+    expect(page.locator("#draft li p")).to_have_text(hostile)
+    press(page, "u")
+    expect(page.locator(".current textarea")).to_have_value(hostile)
+    press(page, "s")
+    expect(page.locator(".message", has_text="onerror")).to_have_count(0)
+
+    page.locator(".message", has_text="still under").click()
+    page.locator(".current textarea").dblclick(position={"x": 160, "y": 20})
+    page.get_by_label("Another slot").fill("cover")
+    press(page, "Enter")
+    page.get_by_role("button", name="New intent").click()
+    expect(page.get_by_label("Name of the new intent")).to_have_value(re.compile("warranty"))
+    page.get_by_label("Name of the new intent").fill("warranty")
+    page.get_by_label("The bot's reply").fill("Two years.")
+    page.get_by_role("button", name="Create intent").click()
+    expect(page.locator("#draft li small")).to_have_text(["warranty · new"] * 2)
+    expect(page.locator("#draft mark")).to_have_text("warranty")
+    assert page.locator("#owned").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    press(page, "u")
+    expect(page.locator("#draft li")).to_have_count(0)
