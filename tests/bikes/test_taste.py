@@ -81,7 +81,9 @@ def test_a_question_takes_an_answer_and_lets_a_request_pass(town):
     assert "Thanks" in town.say("mostly to get to work")
     trip(town)
     assert "bikes" in town.say("a bike for my friends", "search_bike", location="Porta Nuova")
-    assert taste(town)["answers"] == {"purpose": "work", "company": ""}
+    assert (trip(town), trip(town)) == ("suggestion", "question")
+    assert "Porta Nuova" in town.say("I live at Porta Nuova", "set_position", location="Porta Nuova")
+    assert taste(town)["answers"] == {"purpose": "work", "company": "", "home": ""}
 
 
 def test_a_request_without_a_position_asks_where_and_keeps_its_category(town):

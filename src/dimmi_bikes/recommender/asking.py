@@ -15,7 +15,8 @@ _ANSWERS = {
     "leisure": r"fun|leisure|pleasure|sport|exercise|sightseeing|svago|diverti\w+|piacere|libero|turismo",
     "alone": r"nobody|alone|myself|own|solo|sola|nessuno",
     "friends": r"friends?|mates|colleagues|amic\w+|colleghi",
-    "family": r"family|kids|children|partner|wife|husband|famiglia|figli\w?|moglie|marito|compagn[oa]",
+    "family": r"family|kids|children|partner|wife|husband|(boy|girl)friend|famiglia|figli\w?|moglie|marito|"
+    r"compagn[oa]|ragazz[oa]|fidanzat[oa]",
     "local": r"live|local|resident\w?|vivo|abito",
     "visitor": r"visit\w*|tourist|holiday|vacation|turista|vacanza|passaggio",
     "": r"skip|no|pass|rather|salta|passo|preferisco",
@@ -25,6 +26,8 @@ _REQUEST = re.compile(
     r"recommend|forget|save|is at|bici\w*|stall\w|stazione|portami|percorso|come|dove|voglio|devo|consigli\w*|"
     r"dimentica\w*|salva)\b|\?"
 )
+_NO_PLACE = re.compile(rf"\b({'|'.join(_ANSWERS.values())}|here|town|city|qu[ia]|città)\b")
+"""What the tagger may take for a place's name in an answer. "I live in Via Po" is a request."""
 MOST_WORDS = 7
 """Of a message that only answers a question."""
 
@@ -43,7 +46,8 @@ def note_answer(call: Call) -> Result:
     """ "To work" answers the question, and "take me to work" is a request that goes on its way."""
     question, text, profile = call.variables["taste_question"], call.text.casefold(), profile_of(call)
     meant = [each for each in (*QUESTIONS[question], "") if re.search(rf"\b({_ANSWERS[each]})\b", text)]
-    if not meant or len(text.split()) > MOST_WORDS or _REQUEST.search(text):
+    elsewhere = any(not _NO_PLACE.search(str(value).casefold()) for value in call.slots.values())
+    if not meant or elsewhere or len(text.split()) > MOST_WORDS or _REQUEST.search(text):
         return Result({"taste_step": "request"})
     if "" in meant or re.search(r"\b(not|non)\b|n['’]t", text):
         return Result({"taste_step": "skipped"})
@@ -84,10 +88,6 @@ def _is_listing(call: Call, names_category: bool) -> bool:
         return True
     if _REQUEST.search(call.text.casefold()):
         return False
-    return names_category or call.intent in (
-        None,
-        "share_interests",
-        "set_position",
-        "like_place",
-        "dislike_place",
-    )
+    if len(call.text.split()) <= 3 and (names_category or call.intent == "set_position"):
+        return True
+    return call.intent in (None, "share_interests", "like_place", "dislike_place")
