@@ -8,11 +8,11 @@ The bots and their SQLite database are made once, and kept in the folder.
 import argparse
 import html
 import logging
+import os
 import re
 import statistics
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
 from functools import partial
@@ -104,13 +104,13 @@ def studio(folder, database):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = next(found for line in process.stderr if (found := re.search(r"http://[^/]+", line)))
-            threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
             headers = {"X-Dimmi-Studio": "1"}
             with httpx.Client(base_url=address[0], headers=headers, trust_env=False, timeout=600) as client:
                 client.pid = process.pid
                 yield client
         finally:
             process.terminate()
+            sys.stderr.write(process.stderr.read())
 
 
 def timed(client, path, body=None):
@@ -125,6 +125,11 @@ def say(client, path="/api/bots/support/messages"):
 
 def spread(times):
     return {"median_ms": round(statistics.median(times), 1), "worst_ms": round(max(times), 1)}
+
+
+def cpu_ms(client):
+    ticks = Path(f"/proc/{client.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return 1000 * sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def analyse(client, database):
@@ -155,13 +160,17 @@ def measure(client):
         given = {"bot": "support", "conversation": f"simulated-{number // 2}", "verdict": number % 3 == 0}
         client.cookies["dimmi_judge"] = f"judge-{number % 2}"
         timed(client, "/labels", given)
-    requests = {name: partial(timed, client, path) for name, path in (PAGES | {"Behind a fix": fix}).items()}
+    requests = {name: partial(timed, client, path) for name, path in ({"Behind a fix": fix} | PAGES).items()}
     requests |= {
         "Label": partial(timed, client, "/labels", given),
         "Try: a message": partial(say, client, "/try/say?bot=support"),
         "Try: the graph": partial(timed, client, "/try/graph?bot=support", {}),
     }
-    return {name: spread([request() for _ in range(REPEATS)]) for name, request in requests.items()}
+    figures = {}
+    for name, request in requests.items():
+        before, times = cpu_ms(client), [request() for _ in range(REPEATS)]
+        figures[name] = spread(times) | {"cpu_ms": round((cpu_ms(client) - before) / REPEATS)}
+    return figures
 
 
 def main():

@@ -92,6 +92,8 @@ def test_a_new_turn_is_found_at_once_with_those_before_it(analyst, database, log
     assert analyst.index()[1]
     monkeypatch.setattr(index, "RECENT", 1)
     assert not analyst.index()[1]
+    talk("late", "an old message", time=MARCH)
+    assert analyst.look_up("shop", "late").opening == "an old message"
 
 
 def test_nothing_keeps_the_words_or_labels_of_someone_forgotten(analyst, database, log, talk):

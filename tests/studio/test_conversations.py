@@ -68,6 +68,9 @@ def test_a_fix_leads_to_its_conversations_and_to_the_inbox(page, logged, studio,
     expect(page.locator("#total")).to_have_text("3 conversations")
     page.locator(".hit").first.click()
     expect(page.locator(".alone .bubble.user")).to_contain_text("zeppelin")
+    page.goto("conversation?bot=logged&id=calm")
+    page.locator("#save").click()
+    expect(page.locator(".toast")).to_contain_text("Saved as tests/")
 
 
 @pytest.mark.parametrize(

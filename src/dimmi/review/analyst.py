@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from dimmi.environment import blanked
 from dimmi.review.index import Index, brought_up_to_date, read_index
+from dimmi.review.searching import Hit, hits_of
 from dimmi.store import findings
 from dimmi.store.tables import labels, turns
 
@@ -76,6 +77,14 @@ class Analyst:
         index = self._stored()
         with self.engine.connect() as connection:
             return brought_up_to_date(index, connection)
+
+    def look_up(self, bot: str, conversation: str) -> Hit | None:
+        index = self._stored()
+        own = replace(index, table=index.table.filter(conversation=conversation, bot=bot))
+        with self.engine.connect() as connection:
+            return next(
+                iter(hits_of(brought_up_to_date(own, connection, (bot, conversation))[0].table)), None
+            )
 
     def bots(self) -> list[str]:
         """Those that have a page."""

@@ -62,7 +62,7 @@ def words_of(log: pl.DataFrame) -> pl.DataFrame:
         request=pl.when(pl.col("text").str.contains(r"\S\s+\S+\s+\S")).then("text"),
         opening=pl.when(pl.col("text") != "").then("text"),
     )
-    grouped = each.group_by(KEY).agg(
+    grouped = each.group_by(KEY, maintain_order=True).agg(
         pl.col("time").max(),
         pl.col("time").min().alias("start"),
         pl.col("request", "opening").first(ignore_nulls=True),
@@ -97,17 +97,28 @@ def read_index(words: bytes, scores: bytes, made: float) -> Index:
     """From the Parquet of `words_of` and of `scores_of`. Either may be empty."""
     table = pl.read_parquet(words) if words else words_of(pl.DataFrame(schema=SCHEMA))
     known = pl.read_parquet(scores) if scores else pl.DataFrame(schema=SCORES)
-    table = table.with_columns(ID).join(known.with_columns(ID).drop(KEY), "id", "left").rechunk()
+    table = (
+        table.with_columns(ID)
+        .join(known.with_columns(ID).drop(KEY), "id", "left", maintain_order="left")
+        .rechunk()
+    )
     newest = table.select(pl.col("time").max()).item()
     return Index(table, _choices(table), min(newest, made) - LATE_SECONDS if newest else 0)
 
 
-def brought_up_to_date(index: Index, connection: sa.Connection) -> tuple[Index, bool]:
-    """With the turns that were logged since, and whether those were all."""
+def brought_up_to_date(
+    index: Index, connection: sa.Connection, only: tuple[str, str] | None = None
+) -> tuple[Index, bool]:
+    """With the turns that were logged since, or `only` a bot's conversation, and whether those were all."""
     columns = (turns.c[name.replace("reply", "replies")] for name in COLUMNS)
     query = sa.select(*(sa.cast(c, sa.Text) if isinstance(c.type, sa.JSON) else c for c in columns))
-    query = query.where(turns.c.time > index.since, ~turns.c.scheduled).order_by(turns.c.time.desc())
-    if not (rows := connection.execute(query.limit(RECENT)).all()):
+    if only:
+        query = query.where(turns.c.bot == only[0], turns.c.conversation == only[1]).order_by(
+            turns.c.number.desc()
+        )
+    else:
+        query = query.where(turns.c.time > index.since).order_by(turns.c.time.desc())
+    if not (rows := connection.execute(query.where(~turns.c.scheduled).limit(RECENT)).all()):
         return index, True
     schema = {name: pl.String() if name == "nodes" else SCHEMA[name] for name in COLUMNS}
     log = pl.DataFrame(
@@ -123,7 +134,7 @@ def brought_up_to_date(index: Index, connection: sa.Connection) -> tuple[Index, 
     touched = index.table["id"].is_in(recent["id"].implode())
     merged = (
         pl.concat([index.table.filter(touched), recent], how="diagonal")
-        .group_by("id")
+        .group_by("id", maintain_order=True)
         .agg(
             pl.col(*SCORES, "opening").first(),
             pl.col("start").min(),
@@ -132,7 +143,8 @@ def brought_up_to_date(index: Index, connection: sa.Connection) -> tuple[Index, 
         )
     )
     table = pl.concat([index.table.filter(~touched), merged.select(index.table.columns)])
-    return Index(table, pl.concat([index.choices, _choices(recent)]), index.since), len(rows) < RECENT
+    whole = len(rows) < RECENT or (rows[-1].time or 0) <= index.since + LATE_SECONDS
+    return Index(table, pl.concat([index.choices, _choices(recent)]), index.since), whole
 
 
 def troubles_in(reasons: str) -> dict[Trouble, list[int]]:

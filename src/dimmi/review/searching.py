@@ -21,6 +21,11 @@ MOST_CHOICES = 500
 CURRENT = pl.col("scored").eq_missing(pl.col("turns"))
 """The analysis has read the conversation to its end."""
 SCORE = pl.when(CURRENT).then("score").otherwise("guess").fill_null(0).alias("score")
+ORDERS = {
+    "newest": pl.col("time").fill_null(0),
+    # The score and then the time, as one number: a sort by two keys takes five times as long.
+    "worst": (SCORE.cast(pl.Float64) * 1e4).round() * 1e10 + pl.col("time").fill_null(0),
+}
 REASONS = pl.concat_str("reasons", "signs", separator=" ", ignore_nulls=True)
 
 
@@ -75,21 +80,20 @@ class Results:
 
 def search(index: Index, query: Query, verdicts: pl.DataFrame, judge: str) -> Results:
     """A page past the last gives the last."""
-    numbered = index.table.lazy().with_row_index("row")
-    found = (
-        numbered.filter(True, *_conditions(query, verdicts, judge))
-        .select("row", "time", "id", SCORE)
-        .collect()
-    )
-    pages = max(-(-len(found) // PAGE), 1)
+    rows = pl.int_range(len(index.table), dtype=pl.UInt32, eager=True)
+
+    def value(of: pl.Expr) -> pl.Series:
+        # Picking rows out costs about as much as reading them.
+        if 3 * len(rows) > len(index.table):
+            return index.table.select(of).to_series().gather(rows)
+        return index.table.select(set(of.meta.root_names()))[rows].select(of).to_series()
+
+    for condition in _conditions(query, verdicts, judge):  # Each reads only what the last one left.
+        rows = rows.filter(value(condition))
+    pages = max(-(-len(rows) // PAGE), 1)
     page = min(query.page, pages)
-    order = ("score", "time", "id")[query.order == "newest" :]
-    rows = found.sort(order, descending=True, nulls_last=True)["row"].slice((page - 1) * PAGE, PAGE)
-    return Results(_hits(index.table[rows]), len(found), page, pages)
-
-
-def look_up(index: Index, bot: str, conversation: str) -> Hit | None:
-    return next(iter(_hits(index.table.filter(conversation=conversation, bot=bot))), None)
+    ranked = rows.gather(value(ORDERS[query.order]).arg_sort(descending=True))
+    return Results(hits_of(index.table[ranked.slice((page - 1) * PAGE, PAGE)]), len(rows), page, pages)
 
 
 def choices_for(index: Index, bot: str) -> dict[str, list[str]]:
@@ -140,12 +144,13 @@ def _conditions(query: Query, verdicts: pl.DataFrame, judge: str) -> Iterator[pl
             else majority(verdicts).filter(verdict=query.label == "egregious")
         )
         yield pl.col("id").is_in(judged.select(ID).to_series().implode())
-    for term in pl.DataFrame({"q": query.terms}, {"q": pl.String}).select(plain_column(pl.col("q")))["q"]:
+    longest_first = sorted(query.terms, key=len, reverse=True)
+    for term in pl.DataFrame({"q": longest_first}, {"q": pl.String}).select(plain_column(pl.col("q")))["q"]:
         # A Unicode boundary would send the matcher down its slow path at each accent or emoji.
         yield pl.col("words").str.contains(f"(?-u:{_edge(term)}){pl.escape_regex(term)}")
 
 
-def _hits(rows: pl.DataFrame) -> list[Hit]:
+def hits_of(rows: pl.DataFrame) -> list[Hit]:
     flagged = CURRENT & pl.col("flagged").fill_null(False)
     table = rows.select(
         *KEY, "time", "turns", "opening", SCORE, analysed=CURRENT, flagged=flagged, reasons=REASONS

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from dimmi.analytics.findings import Trouble
-from dimmi.review.searching import PAGE, Hit, Query, choices_for, look_up, marked, search
+from dimmi.review.searching import PAGE, Hit, Query, choices_for, marked, search
 from dimmi.studio.reviewing import Name, analyst_of, judge_of, page, verdicts_of
 from dimmi.studio.visits import Visit, Visiting
 
@@ -43,7 +43,7 @@ def found(visit: Visiting) -> Response:
 
 @router.get("/conversation")
 def one(visit: Visiting, id: Name, after: int = 0, pane: bool = False) -> Response:
-    if not (hit := look_up(analyst_of(visit).index()[0], visit.bot, id)):
+    if not (hit := analyst_of(visit).look_up(visit.bot, id)):
         raise HTTPException(404, "The log does not have this conversation. It may have been forgotten.")
     values = _transcript(visit, hit, min(max(after, 0), hit.turns), _query(visit))
     return page(
