@@ -92,7 +92,8 @@ def fresh_area(call: Call, point: Point) -> Area | None:
 def nearest(call: Call, area: Area, point: Point, want: Want) -> Facts | None:
     if not (offer := area.nearest(point, want)):
         return None
-    return of_offer(offer) | {"length": length(call, offer.metres), "count": _count(offer.station, want)}
+    way = {"metres": round(offer.metres), "length": length(call, offer.metres)}
+    return of_offer(offer) | way | {"count": _count(offer.station, want)}
 
 
 def _count(station: Station | None, want: Want) -> int | None:

@@ -6,78 +6,16 @@ import math
 import random
 import re
 from bisect import bisect_right
-from collections import Counter
-from contextlib import ExitStack
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
-import dimmi
-from dimmi.dialogue.state import Offer
 from dimmi_bikes.feeds import sources
 
-MONDAY = datetime.fromisoformat("2027-03-22T08:00+01:00").timestamp()
+from .conftest import shown
+
 DAY = 86_400
 NORTH, SOUTH, FAR_SOUTH = (45.08, 7.68), (45.06, 7.68), (45.057, 7.68)
-
-
-class Town:
-    """A bot, its users and the clock."""
-
-    def __init__(self, runtime, frozen):
-        self.runtime, self.frozen, self.now = runtime, frozen, MONDAY
-
-    def say(self, text, intent=None, user="ada", conversation=None, language="en", **slots):
-        def meaning(bot, state, message):
-            given = (Offer(text, text, intent, slots=slots),) if intent else ()
-            return replace(state, offers=(*given, *state.offers)), message
-
-        content = (
-            {"location": {"lat": text[0], "lon": text[1]}} if isinstance(text, tuple) else {"text": text}
-        )
-        message = dimmi.Message(conversation=conversation or user, user=user, language=language, **content)
-        self.frozen(self.now)
-        if intent and not self.runtime.store.read("bot", message.conversation).turns:
-            self.runtime.send("bot", message.model_copy(update={"text": ""}), at=self.now)  # The greeting.
-        self.answer = self.runtime.send("bot", message, at=self.now, prepare=meaning)
-        assert self.answer.turn.outcome != "error"
-        return shown(self.answer.turn)
-
-    def search(self, point, intent="search_bike", **more):
-        self.say(point, **more)
-        return self.say("search", intent, **more)
-
-    def wait(self, seconds, step=60):
-        """What the bot says unasked."""
-        said, end = [], self.now + seconds
-        while self.now < end:
-            self.now = min(self.now + step, end)
-            self.frozen(self.now)
-            said += self.runtime.send_due(self.now)
-        return said
-
-
-def shown(turn):
-    return " ".join(reply.text for reply in turn.replies).replace("**", "").strip()
-
-
-def names_only(block):
-    return "intents:\n" + "".join(f"  {name}: []\n" for name in re.findall(r"(?m)^  (\w+):", block[0]))
-
-
-@pytest.fixture
-def open_town(tmp_path, frozen):
-    def town(**settings):
-        folder = dimmi.init(tmp_path / "bot", "bikes")
-        for path in folder.rglob("*.yml"):
-            text = re.sub(r"(?ms)^out_of_scope:.*?(?=^\w|\Z)", "", path.read_text(encoding="utf-8"))
-            path.write_text(re.sub(r"(?ms)^intents:.*?(?=^\w|\Z)", names_only, text), encoding="utf-8")
-        (folder / "settings.yml").write_text(json.dumps(settings))
-        return Town(stack.enter_context(dimmi.Runtime(folder)), frozen)
-
-    with ExitStack() as stack:
-        yield town
 
 
 @pytest.fixture
@@ -97,9 +35,7 @@ def live(open_town, gbfs, double):
         hour = {"time": [town.now + 3900], "precipitation": [town.rain], "weather_code": [61]}
         return {"hourly": hour, "utc_offset_seconds": 0}
 
-    url = gbfs(
-        "town", station_information={"data": {"stations": sites}}, station_status={"last_updated": MONDAY}
-    )
+    url = gbfs("town", station_information={"data": {"stations": sites}}, station_status={"last_updated": 1})
     double.serve("/town/station_status.json", status)
     town = open_town(feeds=url, weather=double.serve("/v1/forecast", forecast))
     town.counts, town.rain = {"North": (2, 5), "South": (4, 1), "Far South": (1, 9)}, 0
@@ -184,16 +120,16 @@ def test_a_habit_is_offered_once_kept_on_a_yes_and_stopped(live):
     # Summer time starts on the Sunday.
     times = ["2027-03-25T07:50+01:00", "2027-03-26T07:50+01:00", "2027-03-29T07:50+02:00"]
     assert [turn.time for turn in told] == [datetime.fromisoformat(each).timestamp() for each in times]
-    assert re.fullmatch(r"For your usual 08:00: North, .* has 2 bikes\.", shown(told[0]))
+    assert shown(told[0]) == "For your usual 08:00: North has 2 bikes."
     assert "I write at 07:50 on weekdays" in live.say("me?", "about_me", conversation="another")
     assert live.say("basta", language="it") == "Fatto, non lo mando più."
     assert live.wait(3 * DAY, step=600) == []
 
 
-@pytest.mark.parametrize("answer", ["no", "thanks anyway"])
-def test_a_habit_without_a_yes_is_neither_kept_nor_offered_again(live, answer):
+@pytest.mark.parametrize(("answer", "intent"), [("no", None), ("what do you know?", "about_me")])
+def test_a_habit_without_a_yes_is_neither_kept_nor_offered_again(live, answer, intent):
     assert len(commute(live, [0, 5, 10])) == 1
-    live.say(answer)
+    assert "Shall I" not in live.say(answer, intent)
     assert commute(live, [0, 20, 35, 35, 35]) == []
 
 
@@ -277,6 +213,7 @@ def test_the_oslo_week_triggers_the_right_alerts_once_each(
         ).groups()
         return turn.conversation, turn.time, what == "free docks", lost, other
 
-    print(riders, "riders; alerts for docks:", Counter(each[2] for each in expected), "sent:", len(told))
+    full = sum(dock for _, _, dock, *_ in expected)
+    print(f"{riders} riders. Due: {len(expected) - full} empty and {full} full. Sent: {len(told)}.")
     assert sorted(map(read, told)) == sorted(expected)
     assert riders / 10 < len(expected) < riders / 2

@@ -292,13 +292,13 @@ dialog:
 
   # No message leads to the next four. Actions schedule them.
 
-  - name: station_alert
-    when: false  # check: ok
+  - name: station_alert  # check: ok
+    when: false
     do: watch_station
     say: {when: alert, use: station_changed}
 
-  - name: rain_alert
-    when: false  # check: ok
+  - name: rain_alert  # check: ok
+    when: false
     do: watch_rain
     say:
       when: alert
@@ -312,8 +312,8 @@ dialog:
       buttons: &no_alerts
         - {label: {en: No more alerts, it: Basta avvisi}, intent: alerts_off}
 
-  - name: habit_offer
-    when: false  # check: ok
+  - name: habit_offer  # check: ok
+    when: false
     do: offer_habit
     say:
       en: >-
@@ -337,19 +337,19 @@ dialog:
         when: says('no')
         say: {en: "All right, I will not ask again.", it: "Va bene, non lo chiedo più."}
 
-  - name: habit_message
-    when: false  # check: ok
+  - name: habit_message  # check: ok
+    when: false
     do: tell_habit
     say:
       - languages:
           en: >-
-            {% if alert.other %}For your usual {{ habit.usual }}: **{{ alert.other.name or alert.other.system }}**, {{ alert.other.length }} from
-            {{ habit.name or 'your spot' }}, has {{ alert.other.count or 'room' }}
+            {% if alert.other %}For your usual {{ habit.usual }}: **{{ alert.other.name or alert.other.system }}**
+            {%- if alert.other.metres >= 40 %}, {{ alert.other.length }} from {{ habit.name or 'your spot' }},{% endif %} has {{ alert.other.count or 'room' }}
             {%- if alert.other.count %} {{ thing_words.en[habit.want][0 if alert.other.count == 1 else 1] }}{% endif %}.
             {%- else %}For your usual {{ habit.usual }}: there are no {{ thing_words.en[habit.want][1] }} near {{ habit.name or 'your spot' }}.{% endif %}
           it: >-
-            {% if alert.other %}Per le solite {{ habit.usual }}: **{{ alert.other.name or alert.other.system }}**, a {{ alert.other.length }} da
-            {{ habit.name or 'lì' }}, ha {{ alert.other.count or 'posto' }}
+            {% if alert.other %}Per le solite {{ habit.usual }}: **{{ alert.other.name or alert.other.system }}**
+            {%- if alert.other.metres >= 40 %}, a {{ alert.other.length }} da {{ habit.name or 'lì' }},{% endif %} ha {{ alert.other.count or 'posto' }}
             {%- if alert.other.count %} {{ thing_words.it[habit.want][0 if alert.other.count == 1 else 1] }}{% endif %}.
             {%- else %}Per le solite {{ habit.usual }}: non ci sono {{ thing_words.it[habit.want][1] }} in zona {{ habit.name }}.{% endif %}
       - use: alert_small_print
@@ -357,7 +357,7 @@ dialog:
       - {label: {en: Stop the daily message, it: Ferma il messaggio quotidiano}}
     then:
       - name: habit_stopped
-        when: message.button or mentions('stop', 'basta', 'ferma') and text | length < 12
+        when: text | matches('(?i)(stop|basta|ferma)( the daily message| il messaggio quotidiano)?[.!]*')
         do: [{action: stop_habits, send: {id: "{{ habit.id }}"}}, habits_stopped]
 
 variables:
