@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from dimmi.bot.json_schema import link_schemas as link_schemas
     from dimmi.bot.loading import read_bot as read_bot
     from dimmi.bot.settings import Settings as Settings
-    from dimmi.dialogue.state import Later as Later
+    from dimmi.dialogue.results import Later as Later
+    from dimmi.dialogue.results import Record as Record
+    from dimmi.dialogue.results import Result as Result
+    from dimmi.dialogue.results import Said as Said
     from dimmi.dialogue.state import Location as Location
     from dimmi.dialogue.state import Message as Message
-    from dimmi.dialogue.state import Record as Record
-    from dimmi.dialogue.state import Result as Result
-    from dimmi.dialogue.state import Said as Said
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.evaluation import Evaluation as Evaluation
     from dimmi.evaluation import evaluate as evaluate
@@ -58,7 +58,8 @@ else:
         "bot.json_schema": ["json_schema", "link_schemas"],
         "bot.loading": ["read_bot"],
         "bot.settings": ["Settings"],
-        "dialogue.state": ["Later", "Location", "Message", "Record", "Result", "Said"],
+        "dialogue.results": ["Later", "Record", "Result", "Said"],
+        "dialogue.state": ["Location", "Message"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
         "files": ["cache_folder"],

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from dimmi.authoring.rehearsal import Cue
 from dimmi.bot.bot import Bot
-from dimmi.dialogue.state import Form, Message, Returned, State
+from dimmi.dialogue.results import Returned
+from dimmi.dialogue.state import Form, Message, State
 from dimmi.nlu.data import MAX_TEXT, Ranked, Understanding
 from dimmi.runtime.actions import RESULT
 from dimmi.runtime.runtime import seed_of

@@ -11,8 +11,9 @@ from functools import cached_property, partial
 from dimmi.bot.bot import Bot
 from dimmi.dialogue.engine import advance, welcome
 from dimmi.dialogue.hearing import hear
+from dimmi.dialogue.results import Returned
 from dimmi.dialogue.session import refreshed
-from dimmi.dialogue.state import Finished, Message, Pending, Returned, State
+from dimmi.dialogue.state import Finished, Message, Pending, State
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.model import Model
 from dimmi.runtime.actions import Call, call_action, load_actions

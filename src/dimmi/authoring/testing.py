@@ -21,7 +21,8 @@ from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.sandbox import shown
 from dimmi.bot.scripts import FAIL, Given, Script, Step
 from dimmi.dialogue.history import Event
-from dimmi.dialogue.state import Finished, Location, Message, Returned, State
+from dimmi.dialogue.results import Returned
+from dimmi.dialogue.state import Finished, Location, Message, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.actions import RESULT

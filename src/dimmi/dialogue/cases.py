@@ -8,8 +8,9 @@ from dimmi.bot.nodes import Act, Case, Node
 from dimmi.bot.sandbox import ExpressionError
 from dimmi.dialogue import history, speech
 from dimmi.dialogue.clarifying import suggest
+from dimmi.dialogue.results import Result, as_said
 from dimmi.dialogue.scope import slot_values
-from dimmi.dialogue.state import LISTS, Pending, Result, as_said
+from dimmi.dialogue.state import LISTS, Pending
 from dimmi.dialogue.walk import Failed, Flow, Suspended, Walk
 from dimmi.turn import Acted
 

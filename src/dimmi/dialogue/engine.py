@@ -10,8 +10,9 @@ from types import MappingProxyType
 from dimmi.bot.bot import Bot
 from dimmi.bot.sandbox import ExpressionError
 from dimmi.dialogue import repair, route, speech
+from dimmi.dialogue.results import Returned
 from dimmi.dialogue.session import afresh, after_aside, refreshed, state_after
-from dimmi.dialogue.state import Finished, Message, Pending, Returned, State
+from dimmi.dialogue.state import Finished, Message, Pending, State
 from dimmi.dialogue.walk import Failed, Setting, Suspended, Walk
 from dimmi.dialogue.wording import built_in
 from dimmi.nlu.data import Understanding

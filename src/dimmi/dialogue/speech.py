@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from dimmi.bot import markdown
 from dimmi.bot.replies import Choice, Saying
-from dimmi.dialogue.state import Offer, Said
+from dimmi.dialogue.results import Said
+from dimmi.dialogue.state import Offer
 from dimmi.dialogue.walk import Failed, Walk
 from dimmi.dialogue.wording import built_in
 from dimmi.turn import Button, Reply

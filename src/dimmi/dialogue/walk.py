@@ -13,8 +13,9 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.nodes import Node
 from dimmi.bot.schema import Repair
 from dimmi.dialogue.history import Event
+from dimmi.dialogue.results import Next, Returned
 from dimmi.dialogue.scope import Scope
-from dimmi.dialogue.state import Form, Message, Next, Offer, Pending, Returned, State
+from dimmi.dialogue.state import Form, Message, Offer, Pending, State
 from dimmi.nlu.data import Understanding
 from dimmi.turn import Acted, Outcome, Reply, Slot
 

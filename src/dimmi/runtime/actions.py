@@ -21,7 +21,8 @@ from pydantic import TypeAdapter
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.expressions import as_data
-from dimmi.dialogue.state import Message, Pending, Record, Result, as_said, items
+from dimmi.dialogue.results import Record, Result, as_said, items
+from dimmi.dialogue.state import Message, Pending
 from dimmi.environment import blanked
 from dimmi.errors import DimmiError
 from dimmi.runtime.services import Services

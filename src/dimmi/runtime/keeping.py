@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
-from dimmi.dialogue.state import Later, State
+from dimmi.dialogue.results import Later
+from dimmi.dialogue.state import State
 from dimmi.runtime.turns import Attempt, Worked
 from dimmi.store import links, memory, schedule
 from dimmi.store.conversations import Store, rate

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from dimmi.bot.expressions import as_data
-from dimmi.dialogue.state import Record
+from dimmi.dialogue.results import Record
 from dimmi.store.conversations import Store
 from dimmi.store.memory import find_records
 from dimmi.turn import Turn

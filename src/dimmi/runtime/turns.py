@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 
 from dimmi.dialogue.engine import advance
 from dimmi.dialogue.hearing import hear
-from dimmi.dialogue.state import Finished, Later, Message, Pending, Result, State, as_said
+from dimmi.dialogue.results import Later, Result, as_said
+from dimmi.dialogue.state import Finished, Message, Pending, State
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.actions import RESULT, Call, call_action
 from dimmi.runtime.bots import Loaded

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 from dimmi import __version__
 from dimmi.bot.bot import Bot
 from dimmi.bot.schema import Webhook
-from dimmi.dialogue.state import Result
+from dimmi.dialogue.results import Result
 from dimmi.environment import hide
 from dimmi.errors import DimmiError
 from dimmi.runtime.actions import Action, ActionError, Call

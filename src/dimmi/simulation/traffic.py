@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 
 from dimmi.authoring.rehearsal import Cue, Rehearsal
 from dimmi.bot.bot import Bot
-from dimmi.dialogue.state import Message, Returned, State
+from dimmi.dialogue.results import Returned
+from dimmi.dialogue.state import Message, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.logs.conversation import SIMULATED, Conversation
 from dimmi.nlu.data import MAX_TEXT

@@ -10,7 +10,8 @@ from pydantic.alias_generators import to_camel
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.schema import Webhook
-from dimmi.dialogue.state import Offer, Result, Said
+from dimmi.dialogue.results import Result, Said
+from dimmi.dialogue.state import Offer
 from dimmi.importers import names
 from dimmi.importers.dialogflow import messages
 from dimmi.runtime.actions import Call

@@ -4,7 +4,7 @@ from typing import Any
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.schema import Webhook
-from dimmi.dialogue.state import Result
+from dimmi.dialogue.results import Result
 from dimmi.runtime.actions import Call
 from dimmi.runtime.protocols import require_success
 

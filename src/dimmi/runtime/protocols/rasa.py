@@ -9,7 +9,8 @@ from typing import Any
 from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.schema import Webhook
 from dimmi.dialogue.history import was_filled
-from dimmi.dialogue.state import Later, Offer, Result, Said
+from dimmi.dialogue.results import Later, Result, Said
+from dimmi.dialogue.state import Offer
 from dimmi.importers.rasa_payloads import read_payload
 from dimmi.runtime.actions import Call
 from dimmi.runtime.protocols.rasa_parse import Json
