@@ -70,6 +70,11 @@ def test_no_route_answers_under_another_name_or_through_a_proxy(studio, header):
     assert not any("support" in answer.text for answer in answers)
 
 
+def test_half_an_emoji_is_refused(studio):
+    body, kind = r'{"refused": {"greet": "\ud83d"}}', {"Content-Type": "application/json"}
+    assert studio.post("/try/graph", content=body, headers=kind).status_code == 422
+
+
 def test_no_route_takes_a_post_without_the_studios_header(studio):
     posts = [httpx.post(studio.url + path, trust_env=False, verify=False) for m, path in ROUTES if m != "GET"]
     assert {answer.status_code for answer in posts} == {403}

@@ -1,14 +1,18 @@
 """The studio's pages, files and refusals, as an app to mount on a server."""
 
+from typing import Any
+
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
+from pydantic import RootModel
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from dimmi.environment import blanked
 from dimmi.errors import DimmiError
 from dimmi.server.base import refused_by
+from dimmi.server.bodies import read
 from dimmi.server.host import FAILURES
 from dimmi.server.service import Service
 from dimmi.store.database import LeaseError
@@ -36,12 +40,17 @@ def _app(service: Service, local: bool) -> FastAPI:
     app.include_router(assets.router)
     app.include_router(guards.router)
     for page in PAGES:
-        app.include_router(page.router, dependencies=[Depends(guards.admit)])
+        app.include_router(page.router, dependencies=[Depends(guards.admit), Depends(_check_body)])
         if install := getattr(page, "install", None):
             install(app, service)
     for kind in (*FAILURES, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     return app
+
+
+async def _check_body(request: Request) -> None:
+    """FastAPI's own reader lets half an emoji through, which no page or database can hold."""
+    await read(request, RootModel[Any], empty=b"{}")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
