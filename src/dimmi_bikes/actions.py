@@ -5,7 +5,7 @@ from dimmi_bikes.conversation.coverage import check_city, look_at_sky
 from dimmi_bikes.conversation.facts import describe_bot
 from dimmi_bikes.conversation.searches import draw_map, rate_answer, run_search
 from dimmi_bikes.conversation.whereabouts import confirm_position, resolve_place
-from dimmi_bikes.habits import keep_habit, keep_watch, offer_habit, stop_habits, tell_habit
+from dimmi_bikes.habits import keep_habit, offer_habit, stop_habits, tell_habit
 from dimmi_bikes.recommender.asking import (
     clear_interests,
     next_question,
@@ -33,7 +33,6 @@ __all__ = [
     "forget_place",
     "forget_user",
     "keep_habit",
-    "keep_watch",
     "look_at_sky",
     "next_question",
     "note_agreement",

@@ -25,9 +25,8 @@ Request = Mapping[str, Any]
 """`want`, `name`, `point`, the `minute` of the local day, and its Unix `time`."""
 
 
-def keep_watch(call: Call) -> Result:
-    """After each recommendation."""
-    search, answer = call.variables["search"], call.variables["answer"]
+def keep_watch(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) -> Result:
+    """After each search."""
     return watch(call, search, answer) | _notice(call, search, answer)
 
 

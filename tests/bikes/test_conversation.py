@@ -75,6 +75,13 @@ def test_a_choice_among_namesakes_is_asked_once(open_chat):
     assert f"of {labels[1]}" in say("find a bike near museo")
 
 
+def test_a_namesake_that_reads_like_a_trip_can_be_chosen(open_chat, recorded):
+    say = open_chat(f"feeds: {recorded('paris-velib')}")
+    say((48.8566, 2.3522))
+    assert "[Bastille - Biscornet]" in say("I want to go to bastille")
+    assert "to Bastille - Biscornet in" in say("Bastille - Biscornet")
+
+
 def test_booking_and_coverage_are_answered_truthfully(open_chat):
     say = open_chat()
     answer = say("book me a bike near Porta Nuova")

@@ -7,6 +7,7 @@ from dimmi_bikes.conversation.facts import Facts, describe_bot, of_leg, of_offer
 from dimmi_bikes.conversation.whereabouts import spot_of
 from dimmi_bikes.feeds import Area, Want
 from dimmi_bikes.geometry import Point, compass, distance
+from dimmi_bikes.habits import keep_watch
 from dimmi_bikes.maps import draw, sketch
 from dimmi_bikes.maps.sketches import Sketch
 from dimmi_bikes.routes import directions_link
@@ -17,7 +18,7 @@ WALKING_METRES = 400
 """A trip as short as this is not worth the taking and leaving of a bike."""
 
 
-def run_search(call: Call) -> Facts:
+def run_search(call: Call) -> Result:
     """`search` has `need` (bike, dock or trip), `place`, a trip's `to`, `electric`, and the ids to `skip`."""
     search = call.variables["search"]
     asked = search.get("electric")
@@ -34,10 +35,8 @@ def run_search(call: Call) -> Facts:
                 answer = find(call, area, start, False) | {"no_ebike": True}
     except Unavailable:
         answer = {"status": "down"}
-    return {
-        "answer": {"turn": call.turn, "electric": electric and not answer.get("no_ebike"), **answer},
-        **describe_bot(call),
-    }
+    answer |= {"turn": call.turn, "electric": electric and not answer.get("no_ebike")}
+    return Result({"answer": answer, **describe_bot(call)}) | keep_watch(call, search, answer)
 
 
 def _station(call: Call, area: Area, start: Point, electric: bool) -> Facts:

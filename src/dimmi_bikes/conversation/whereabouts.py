@@ -102,7 +102,8 @@ def _found(call: Call, place: Place) -> Found:
     """Distances from a whole town would mislead, so its name says that they are from the centre."""
     centre = call.variables["town_centre"].get(language_of(call), "{town}")
     name = centre.replace("{town}", place.name) if place.source == "city" else place.name
-    return {"name": name, "label": place.label, "point": place.point, "osm": place.source in OSM_SOURCES}
+    notes = {"osm": place.source in OSM_SOURCES, "rough": place.rough}
+    return {"name": name, "label": place.label, "point": place.point, **notes}
 
 
 def _stations_near(call: Call, point: Point | None) -> Sequence[Station]:

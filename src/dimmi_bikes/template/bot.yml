@@ -20,11 +20,12 @@ variables:
 
 fill:
   interrupting: {value: "{{ form.asking is not none }}"}
-  ordinal:
+  ordinal:  # Which of several places the user has chosen.
     - {when: "not doubts[form.asking].choices", value: 0}
-    - {when: "mentions('first', '1st', 'primo', 'prima', 'nearest', 'closest')", value: 1}
-    - {when: "mentions('second', '2nd', 'secondo', 'seconda')", value: 2}
-    - {when: "mentions('third', '3rd', 'terzo', 'terza')", value: 3}
+    - {when: "text | matches('[1-5]')", value: "{{ text }}"}
+    - {when: "text | matches('(?i)(the |il |la )?(first|1st|prim[oa]|nearest|closest)( one)?[.!]?')", value: 1}
+    - {when: "text | matches('(?i)(the |il |la )?(second[oa]?|2nd)( one)?[.!]?')", value: 2}
+    - {when: "text | matches('(?i)(the |il |la )?(third|3rd|terz[oa])( one)?[.!]?')", value: 3}
     - {value: 0}
 
 dialog:
@@ -125,10 +126,10 @@ dialog:
     cases:
       - when: answer.status == 'found'
         set: {offered: "{{ answer.station if search.need == 'bike' else offered }}"}
-        do: [station_found, small_print, &watch {action: keep_watch, optional: true}]
+        do: [station_found, small_print]
       - when: answer.status == 'trip'
         set: {offered: "{{ answer.station }}", circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
-        do: [trip_found, small_print, *watch]
+        do: [trip_found, small_print]
         jump: suggest_along
       - {when: answer.status == 'walk', do: just_walk}
       - {when: answer.status == 'uncovered', do: not_covered}

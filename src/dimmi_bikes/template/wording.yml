@@ -63,11 +63,11 @@ responses:
       en: Which “{{ doubts[form.asking].words }}” do you mean?
       it: Quale “{{ doubts[form.asking].words }}” {{ 'intende' if formal else 'intendi' }}?
     buttons:
-      - {label: "{{ doubts[form.asking].choices[0].label }}", value: "1"}
-      - {label: "{{ doubts[form.asking].choices[1].label }}", value: "2"}
-      - {label: "{{ doubts[form.asking].choices[2].label }}", value: "3"}
-      - {label: "{{ doubts[form.asking].choices[3].label }}", value: "4"}
-      - {label: "{{ doubts[form.asking].choices[4].label }}", value: "5"}
+      - {label: "{{ doubts[form.asking].choices[0].label }}", text: "1"}
+      - {label: "{{ doubts[form.asking].choices[1].label }}", text: "2"}
+      - {label: "{{ doubts[form.asking].choices[2].label }}", text: "3"}
+      - {label: "{{ doubts[form.asking].choices[3].label }}", text: "4"}
+      - {label: "{{ doubts[form.asking].choices[4].label }}", text: "5"}
 
   unknown_place:
     en:
@@ -213,6 +213,7 @@ responses:
         {% if answer.station.sample %}Sample data, not live.
         {%- elif answer.station.old_minutes %}{{ answer.station.system }} is not sending new data: this is from {{ answer.station.old_minutes }} min ago.
         {%- else %}Live from {{ answer.station.system }}.{% endif %}
+        {%- if search.place.rough or search.to.rough %} I do not know that house number, so this is for the street.{% endif %}
         {%- if answer.estimated %} Estimated from the straight line.{% endif %}
         {%- if answer.station.credit %} Data: [{{ answer.station.credit }}]({{ answer.station.credit_link }}).{% endif %}
         {%- if search.place.osm or search.to.osm or answer.routed %} © OpenStreetMap contributors.{% endif %}
@@ -220,6 +221,7 @@ responses:
         {% if answer.station.sample %}Dati di esempio, non reali.
         {%- elif answer.station.old_minutes %}{{ answer.station.system }} non manda dati nuovi: questi sono di {{ answer.station.old_minutes }} min fa.
         {%- else %}In tempo reale da {{ answer.station.system }}.{% endif %}
+        {%- if search.place.rough or search.to.rough %} Non conosco quel civico: vale per la via.{% endif %}
         {%- if answer.estimated %} Stima dalla linea d’aria.{% endif %}
         {%- if answer.station.credit %} Dati: [{{ answer.station.credit }}]({{ answer.station.credit_link }}).{% endif %}
         {%- if search.place.osm or search.to.osm or answer.routed %} © contributori di OpenStreetMap.{% endif %}
