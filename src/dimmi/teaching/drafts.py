@@ -6,7 +6,7 @@ import json
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -109,7 +109,8 @@ def draft_of(main: Path, lessons: Sequence[Lesson]) -> Draft:
             )
         if (key := message_key(read_markup(each.line)[0])) not in known:
             known[key] = each.intent
-            new.append(each)
+            spoken = each.language in bot.file.language
+            new.append(each if spoken else replace(each, language=bot.file.language[0]))
     replies = {e.intent: e.reply for e in new if e.intent and e.reply and e.intent not in bot.file.intents}
     edits = {
         name: insertions(before.text(name), data) for name, data in _additions(before, new, replies).items()
@@ -152,8 +153,7 @@ def _additions(files: Files, lessons: Sequence[Lesson], replies: Mapping[str, st
 
     taught: dict[str | None, dict[str, Lines]] = defaultdict(lambda: {first: Lines()})
     for each in lessons:
-        language = each.language if each.language in bot.file.language else first
-        taught[each.intent].setdefault(language, Lines()).append(each.line)
+        taught[each.intent].setdefault(each.language, Lines()).append(each.line)
     for intent, by_language in taught.items():
         present = tree.get("out_of_scope") if intent is None else intents.get(intent)
         data: Any = by_language if len(by_language) > 1 else by_language[first]

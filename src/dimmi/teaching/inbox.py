@@ -76,11 +76,11 @@ class Inbox:
         self._heard: dict[str, Understanding] = {}
         self._again: dict[tuple[str, str], bool] = {}
         self._surveying, self._paging = threading.Lock(), threading.Lock()
-        self._surveyed, self.closed = -np.inf, False
+        self._surveyed, self.resting = -np.inf, False
 
     def following(self, bot: Bot, model: Model) -> "Inbox":
         """The inbox of the bot's next version, which need not read the log again."""
-        self.closed = True
+        self.resting = True
         same = (bot.file.encoder, bot.file.language) == (self.bot.file.encoder, self.bot.file.language)
         return Inbox(self.engine, bot, model, self._said, self._vectors if same else {})
 
@@ -138,9 +138,9 @@ class Inbox:
             self._surveyed = time.monotonic()
 
     def _may_go_on(self, deadline: float = np.inf) -> bool:
-        """A survey gives way to a page, and ends with the program."""
+        """A survey waits for a page. It ends for a training, which needs the cores, and with the program."""
         with self._paging:
-            return time.monotonic() < deadline and not self.closed and threading.main_thread().is_alive()
+            return time.monotonic() < deadline and not self.resting and threading.main_thread().is_alive()
 
     def near(self, text: str, most: int) -> list[Item]:
         """The open messages that are most like a text."""

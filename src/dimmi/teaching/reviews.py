@@ -1,9 +1,10 @@
 """What a draft makes better and worse: on its own lessons, on the bot's tests and on the latest conversations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, get_args
 
 import sqlalchemy as sa
 
@@ -55,24 +56,29 @@ class Review:
         return [after for before, after in self.tests if after.passed and not before.passed]
 
 
-def review_of(draft: Draft, engine: sa.Engine, name: str) -> Review:
-    """Trains the draft if need be. No action or webhook is called."""
+def review_of(draft: Draft, engine: sa.Engine, name: str, train: Callable[[], None]) -> Review:
+    """`train` puts the draft's model in the cache, while the present bot plays its part. No action is called."""
     old, new = Rehearsal(draft.before.bot), Rehearsal(draft.after.bot)
-    tests = list(zip(_tested(old.bot), _tested(new.bot), strict=True))
+    reenactor, played = Reenactor(old.bot, logged_nlu=False), []
+    with ThreadPoolExecutor(1) as pool:
+        training, tested = pool.submit(train), _tested(old.bot)
+        for conversation in _conversations(engine, name, [each.conversation for each in draft.lessons]):
+            state = State()
+            for turn in (turn for turn in conversation if not turn.scheduled):
+                done = old.turn(state, cue := reenactor.cue(turn, state))
+                played.append((turn, state, cue, done))
+                state = done.state
+        training.result()
     taught = {e.key: e.intent for e in draft.lessons}
     taught |= {message_key(read_markup(e.line)[0]): e.intent for e in draft.lessons}
-    reenactor, changes, replayed = Reenactor(old.bot, logged_nlu=False), [], 0
-    for conversation in _conversations(engine, name, [each.conversation for each in draft.lessons]):
-        state = State()
-        for turn in (turn for turn in conversation if not turn.scheduled):
-            # Both meet each message in the same state, so that one difference does not cause ten.
-            cue = reenactor.cue(turn, state)
-            before, after = old.turn(state, cue), new.turn(state, cue)
-            state, replayed = before.state, replayed + 1
-            if _gist(before) != _gist(after):
-                changes.append(Change(turn, before, after, _verdict(turn, before, after, taught)))
-    changes.sort(key=lambda change: ("worse", "changed", "better").index(change.verdict))
-    return Review(draft, tests, replayed, changes)
+    # Both meet each message in the same state, so that one difference does not cause ten.
+    changes = [
+        Change(turn, before, after, _verdict(turn, before, after, taught))
+        for turn, state, cue, before in played
+        if _gist(before) != _gist(after := new.turn(state, cue))
+    ]
+    changes.sort(key=lambda change: get_args(Verdict).index(change.verdict))
+    return Review(draft, list(zip(tested, _tested(new.bot), strict=True)), len(played), changes)
 
 
 def _tested(bot: Bot) -> Sequence[TestResult]:

@@ -52,12 +52,13 @@ class Teacher:
         """Train the draft in another process, and compare it with the bot's files."""
         with self._lock:
             began, draft = time.perf_counter(), self.draft()
-            self._train(draft)
+            inbox = self.inbox()
+            inbox.resting = True
             try:
-                review = review_of(draft, self.engine, self.name)
+                review = review_of(draft, self.engine, self.name, lambda: self._train(draft))
             finally:
-                if draft.edits:  # The model knows users' sentences, and `forget` does not reach the cache.
-                    drop(dataset_of(draft.after.bot))
+                inbox.resting = False
+                _uncache(draft)
         return replace(review, seconds=time.perf_counter() - began)
 
     def publish(self, reviewed: str) -> None:
@@ -66,7 +67,11 @@ class Teacher:
             if (draft := self.draft()).digest != reviewed:
                 raise DimmiError("The draft or the bot's files have changed. Retrain, and look again.")
             self._train(draft)
-            releases.publish(self.engine, self.name, draft)
+            try:
+                releases.publish(self.engine, self.name, draft)
+            except DimmiError:
+                _uncache(draft)
+                raise
             self.hosted.reload(self.name)
 
     def roll_back(self, id: str) -> None:
@@ -88,3 +93,9 @@ class Teacher:
         else:
             [model] = models_of([draft.after.bot])
         self._trained = draft, model, self.hosted[self.name].bot.version
+
+
+def _uncache(draft: Draft) -> None:
+    """A draft's model knows users' sentences, and `forget` does not reach the cache."""
+    if draft.edits:
+        drop(dataset_of(draft.after.bot))

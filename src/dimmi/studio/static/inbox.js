@@ -77,7 +77,9 @@ async function undo() {
   if (!last) return;
   drafted(await post("inbox/undo", { keys: last.keys }));
   version++;
+  const twin = $(`.message[data-key="${last.message.dataset.key}"]`);
   $("#queue ol").insertBefore(last.message, current());
+  twin?.remove();
   open(last.message);
   toast("Undone.");
 }

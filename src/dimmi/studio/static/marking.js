@@ -78,7 +78,9 @@ function mark(row, slot) {
   ($(`.meaning[name="${row.marks.findIndex(([from]) => from === start)}"]`, row) ?? row.closest(".message")).focus();
 }
 
-for (const type of ["selectionchange", "select", "keyup", "pointerup"]) on(type, ".words textarea", offer);
+// Dragging a selection's handles on a touch screen gives no other event.
+document.addEventListener("selectionchange", () => $(".words textarea:focus") && offer(document.activeElement));
+for (const type of ["select", "keyup", "pointerup"]) on(type, ".words textarea", offer);
 on("input", ".words textarea", (box) => edited(box.closest(".sentence")));
 on("keydown", ".words textarea", (box, event) => {
   if (event.key !== "Enter" || event.isComposing) return;
