@@ -128,10 +128,14 @@ def _find(
     shared, wait = services(call), 0 if wanted is None else PATIENCE_SECONDS
     circle = circle_around(start, end, NEARBY_METRES) if start == end else circle_around(start, end)
     least = max([0, *(wanted or {}).values()])
+    search = call.variables.get("search") or {}
+    ends = {(search.get(end) or {}).get("name") for end in ("place", "to")}
     places = [
         place
         for place in shared.atlas.around(circle, wait=wait, most=CANDIDATES)
-        if (wanted or {}).get(place.category, 0) >= least and place.point not in (start, end)
+        if (wanted or {}).get(place.category, 0) >= least
+        and place.point not in (start, end)
+        and place.name not in ends
     ]
     return suggest(call.user, profile, shared.learner.crowd(call, wait), Stops(places, start, end))
 
