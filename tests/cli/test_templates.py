@@ -68,7 +68,7 @@ def demo(dimmi_cli, tmp_path_factory):
 
 def test_the_demo_runs_the_whole_loop_and_calls_its_traffic_simulated(demo):
     folder, printed = demo
-    assert all(words in printed for words in ("Booked for", "(480 simulated)", "Try next"))
+    assert all(words in printed for words in ("Booked for", "Sample data", "(480 simulated)", "Try next"))
     assert "simulated" in (folder / "report" / "report.html").read_text(encoding="utf-8")
     with (folder / "report" / "bots.csv").open(encoding="utf-8-sig") as table:
         assert sorted(row["bot"] for row in csv.DictReader(table)) == list(TEMPLATES)

@@ -1,4 +1,4 @@
-"""Write the bots, train them, talk to one, simulate traffic and analyse the log."""
+"""Write the bots, train them, talk to one, simulate traffic, analyse the log, and ride with the bike bot."""
 
 import os
 import shlex
@@ -28,12 +28,19 @@ SCRIPT = (
     "next Tuesday then",
     "my name is Ada",
 )
+RIDE = (
+    "I need an e-bike",
+    "piazza Statuto",
+    "take me to the Mole",
+    "dove posso lasciare la bici vicino a Porta Nuova?",
+)
 
 
 def run_demo(folder: Path) -> None:
     """A second run keeps the bots, with any edits, and makes the simulated log and the report afresh."""
     bots = [folder / "bots" / name for name in TRAFFIC]
-    for bot in bots:
+    bikes = folder / "bots" / "bikes"
+    for bot in (*bots, bikes):
         if not (bot / "bot.yml").exists():
             init(bot, bot.name)
 
@@ -41,9 +48,7 @@ def run_demo(folder: Path) -> None:
     began = time.perf_counter()
     with Runtime(bots) as runtime:
         print(f"   {len(bots)} bots ready in {time.perf_counter() - began:.1f} s\n\n2. Talk to one")
-        for text in SCRIPT:
-            turn = runtime.send("support", Message(conversation="tour", text=text)).turn
-            print(f"       you> {text}", *(f"   support> {reply}" for reply in turn.replies), sep="\n")
+        _talk(runtime, "support", SCRIPT)
 
     print(f"\n3. Simulate {CONVERSATIONS} conversations with each, through the real engine", flush=True)
     logs = [folder / "simulated" / f"{bot.name}.jsonl" for bot in bots]
@@ -55,6 +60,11 @@ def run_demo(folder: Path) -> None:
     analysis = analyze(logs, folder / "report", bots=folder / "bots")
     print(textwrap.indent(render_digest(analysis), "   "))
 
+    # Last, since its two languages need the larger encoder.
+    print("\n5. Train the bike bot, and talk to it in English and Italian", flush=True)
+    with Runtime(bikes) as runtime:
+        _talk(runtime, "bikes", RIDE)
+
     program = (
         "dimmi"
         if shutil.which("dimmi")
@@ -64,7 +74,15 @@ def run_demo(folder: Path) -> None:
         "\nTry next:",
         f"   open {analysis.report.resolve().as_uri()}",
         f"   {program} chat {shlex.quote(str(bots[0]))}",
+        f"   {program} chat {shlex.quote(str(bikes))}",
         f"   {program} serve {shlex.quote(str(folder / 'bots'))}/*",
         f"   {program} init my-bot",
         sep="\n",
     )
+
+
+def _talk(runtime: Runtime, bot: str, script: tuple[str, ...]) -> None:
+    for text in script:
+        print(f"{'you':>10}> {text}")
+        for reply in runtime.send(bot, Message(conversation="tour", text=text)).turn.replies:
+            print(f"{bot:>10}> {reply}".replace("\n", "\n" + " " * 12))
