@@ -16,6 +16,7 @@ from safetensors.numpy import load_file, save_file
 
 import dimmi
 from dimmi import Context, DimmiError
+from dimmi.nlu.best.hardest import hardest
 from dimmi.nlu.encoder import ENGLISH, load_encoder
 
 CITIES = "Rome Milan Turin Naples Paris Berlin Madrid Oslo Vienna Dublin Prague Lisbon".split()
@@ -116,3 +117,13 @@ def test_one_example_of_an_intent_gets_the_larger_encoder_untuned(tmp_path, othe
 def test_best_effort_needs_a_pretrained_encoder(tmp_path):
     with pytest.raises(DimmiError, match="`encoder: none`"):
         dimmi.train(write(tmp_path, [{"text": "hello", "intent": "greet"}]), effort="best", encoder="none")
+
+
+def test_the_examples_to_repeat_are_those_that_their_words_do_not_decide():
+    plain = [
+        dimmi.Example(f"{opening}{request} {city}", intent)
+        for intent, (requests, _) in REQUESTS.items()
+        for opening, request, city in product(OPENINGS, requests, CITIES)
+    ]
+    odd = [dimmi.Example("a hotel in the rain", "weather"), dimmi.Example("weather in the room", "hotel")]
+    assert set(hardest([*plain, *odd])[:2]) == {len(plain), len(plain) + 1}

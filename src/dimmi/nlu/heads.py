@@ -1,6 +1,7 @@
 """The default learned parts: the shared encoder, the intent head and the slot head."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from dimmi.nlu.arrays import Arrays, prefixed, under
@@ -8,7 +9,7 @@ from dimmi.nlu.data import Context
 from dimmi.nlu.encoder import Encoder, restore_encoder
 from dimmi.nlu.intents import IntentHead
 from dimmi.nlu.intents.storage import dump_intents, restore_intents
-from dimmi.nlu.intents.terms import codes_of, look_up, terms_of
+from dimmi.nlu.intents.terms import codes_of, look_up
 from dimmi.nlu.network import Reading
 from dimmi.nlu.phrasebook import Phrasebook
 from dimmi.nlu.tagger import Tagger, word_vectors
@@ -22,16 +23,19 @@ class Heads:
 
     def read(self, text: str, words: Sequence[Word], entities: Sequence[Slot], context: Context) -> Reading:
         encoding = self.encoder.encode(text)
-        terms = terms_of(words, context if self.intents.reads_context else None)
+        terms = self.intents.terms(words, context)
+        vectors = cache(lambda: word_vectors(encoding, words))
+        # Tuning teaches the intents to the last layer, so a tuned encoder is always read to its end.
         verdict = self.intents.judge(
             encoding.middle,
             lambda: self.encoder.finish(encoding),
-            lambda: word_vectors(encoding, words),
+            vectors,
             terms,
+            hurry=not self.encoder.adapters,
         )
 
         def slots_for(intent: str | None) -> list[Slot]:
-            return self.tagger.tag(text, words, encoding, entities, intent, context) if self.tagger else []
+            return self.tagger.tag(text, words, vectors, entities, intent, context) if self.tagger else []
 
         def rare_words() -> list[Word]:
             whole, known = set(encoding.offsets), self.intents.scorer.vocabulary

@@ -11,7 +11,7 @@ from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.heads import Heads
 from dimmi.nlu.intents import IntentHead
-from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents, is_reread
+from dimmi.nlu.intents.fit import COUNTEREXAMPLE, MAX_KERNEL, Points, fit_intents, is_reread
 from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
@@ -41,7 +41,10 @@ class _Trainer:
         self.words = [split_words(example.text) for example in dataset.examples]
         self.contexts, self.dialogues = contexts_of(dataset.examples), has_dialogues(dataset.examples)
         # The rereader has no context, without which a turn of a dialogue may mean anything.
-        self.reread = is_reread(len(dataset.examples), len(intents)) and not self.dialogues
+        # A tuned encoder has learnt word order itself, and the rereader's opinion only makes it worse.
+        self.reread = is_reread(len(dataset.examples), len(intents)) and not (
+            self.dialogues or encoder.adapters
+        )
         self.sentence_vectors: dict[str, Floats] = {}
         self.word_vectors: dict[str, Floats] = {}
 
@@ -95,11 +98,12 @@ class _Trainer:
         shares = {"words": 0.5 if self.encoder.name == NONE else WORD_SHARE} | (
             CONTEXT_SHARES if self.dialogues else {}
         )
-        return fit_intents(self._points(rows), labels, typical, self._points(away), shares)
+        many = len(rows) > MAX_KERNEL
+        return fit_intents(self._points(rows, many), labels, typical, self._points(away, many), shares)
 
-    def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]]) -> Points:
+    def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]], phrases: bool) -> Points:
         vectors = np.array([self.sentence_vectors[example.text] for example, _, _ in rows])
-        terms = [terms_of(words, context if self.dialogues else None) for _, words, context in rows]
+        terms = [terms_of(words, context if self.dialogues else None, phrases) for _, words, context in rows]
         if not self.reread:
             return Points(vectors, terms, ())
         slots = sorted({slot.slot for example, _, _ in rows for slot in example.slots})

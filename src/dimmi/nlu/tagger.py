@@ -1,6 +1,6 @@
 """The slot head: a bidirectional GRU and a CRF over the encoder's frozen vectors and a few word features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,14 +90,17 @@ class Tagger:
         self,
         text: str,
         words: Sequence[Word],
-        encoding: Encoding,
+        read: Callable[[], Floats],
         entities: Sequence[Slot],
         intent: str | None,
         context: Context,
     ) -> list[Slot]:
-        """A slot that was not asked for, and that none of the intent's examples marks, needs clear evidence."""
+        """A slot that was not asked for, and that none of the intent's examples marks, needs clear evidence.
+
+        `read` gives the word vectors, if they are needed.
+        """
         wanted = {*self.own_slots.get(intent or "", ()), *context.requested}
-        if wanted.isdisjoint(self.slots) or not len(vectors := word_vectors(encoding, words)):
+        if wanted.isdisjoint(self.slots) or not len(vectors := read()):
             return []
         words = words[: len(vectors)]
         features = self.feature_rows(word_features(words, entities, self.seen), intent, context)

@@ -15,6 +15,7 @@ import numpy as np
 import optax
 
 from dimmi.nlu.arrays import Floats, Ints, unit
+from dimmi.nlu.best.hardest import hardest
 from dimmi.nlu.best.transformer import PADDING, frozen_weights, pack, states
 from dimmi.nlu.data import Context, Example
 from dimmi.nlu.encoder import Pretrained
@@ -30,6 +31,7 @@ ROWS = 2
 EPOCHS = 6
 MAX_STEPS = 400
 """What keeps a large set to minutes on a CPU."""
+REPEATS = 6
 SHARPNESS = 16.0
 PIECE_DROPOUT = 0.1
 # Adam moves all weights at one pace. These slow the centres, which start well, and hasten the tags, which do not.
@@ -86,8 +88,13 @@ def tune(encoder: Pretrained, rows: Sequence[tuple[Example, Context]]) -> dict[s
         "centres": np.zeros_like(centres),
         "tags": np.zeros((encoder.width, 2 * len(slots) + 1), np.float32),
     }
-    steps = min(MAX_STEPS, 20 + EPOCHS * sum(len(each.tokens) for each in sentences) // (ROWS * MAX_PIECES))
-    batches = _batches(checkpoint, sentences, _priors(sentences, len(centres)), chance)
+    wanted = 20 + EPOCHS * sum(len(each.tokens) for each in sentences) // (ROWS * MAX_PIECES)
+    if wanted > 2 * MAX_STEPS:  # Too few steps for all: most go to the examples that have something to teach.
+        sentences += [sentences[number] for number in hardest([example for example, _ in rows])] * REPEATS
+    batches, steps = (
+        _batches(checkpoint, sentences, _priors(sentences, len(centres)), chance),
+        min(wanted, MAX_STEPS),
+    )
     weights = fit(loss, adapters | heads, batches, steps=steps, rate=RATE, task="Tuning the encoder")
     return {name: weights[name].astype(np.float16) for name in adapters}
 

@@ -48,7 +48,8 @@ def calibrate(scores: Floats, truth: Ints, sizes: Ints, inside: Floats, outside:
     """
     # The more examples an intent has, the fewer of its messages look strange, and the fewer may be lost.
     lost = 0.04 if sizes[truth].mean() < 20 else 0.02
-    return Calibration(*_odds(scores, truth, sizes), *_thresholds(inside, outside, lost))
+    examples = int((sizes - 1).sum())  # Without the intents' names.
+    return Calibration(*_odds(scores, truth, sizes), *_thresholds(inside, outside, lost, examples))
 
 
 def _lead(scores: Floats) -> Floats:
@@ -75,12 +76,12 @@ def _odds(scores: Floats, truth: Ints, sizes: Ints) -> tuple[float, float]:
     return max(float(fitted[0]), 1.0), float(fitted[1])
 
 
-def _thresholds(inside: Floats, outside: Floats, lost: float) -> tuple[float, float]:
+def _thresholds(inside: Floats, outside: Floats, lost: float, examples: int) -> tuple[float, float]:
     """The scope that rejects, and the scope that is beyond doubt."""
     low, usual = np.quantile(inside, [lost, 0.25]).tolist()
     high, highest = np.quantile(outside, [0.9, 0.98]).tolist()
     # Where the two kinds are apart, the line goes between them. Where they overlap, the bot's own examples
     # decide as far as there are enough of them: it may well be about some of the background.
-    trust = 0.4 if low > high else len(inside) / (len(inside) + 100)
+    trust = 0.4 if low > high else examples / (examples + 100)
     threshold = max(high + min(trust * (low - high), MAX_RISE), 0.01)
     return threshold, (threshold + max(usual, highest)) / 2

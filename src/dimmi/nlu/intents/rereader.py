@@ -39,9 +39,9 @@ class Rereader:
 
 
 def agreed(scores: Floats, opinion: Floats | None) -> Floats:
-    """The geometric mean of two sets of chances."""
+    """The geometric mean of two sets of chances. The opinion, which is wrong more often, counts for half."""
     if opinion is None:
         return scores
-    both = np.sqrt(scores * opinion)
+    both = np.cbrt(scores**2 * opinion)
     chances: Floats = both / both.sum(axis=-1, keepdims=True)
     return chances

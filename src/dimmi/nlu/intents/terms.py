@@ -15,8 +15,9 @@ Terms = Mapping[str, Ints]
 """The codes of a message's terms, by group. Codes make a vocabulary one small array."""
 
 
-def terms_of(words: Sequence[Word], context: Context | None = None) -> Terms:
-    groups = {"words": _grams(words)}
+def terms_of(words: Sequence[Word], context: Context | None = None, phrases: bool = False) -> Terms:
+    """`phrases` adds longer terms, which only many examples can teach."""
+    groups = {"words": _grams(words, phrases)}
     if context is not None:
         asked = [f"? {slot}" for slot in context.requested]
         groups["agent"] = [*_grams(split_words(context.agent[-300:])), *asked] or [""]
@@ -38,13 +39,20 @@ def look_up(vocabulary: Ints, codes: Ints) -> Ints:
     return known
 
 
-def _grams(words: Sequence[Word]) -> list[str]:
+def _grams(words: Sequence[Word], phrases: bool = False) -> list[str]:
     texts = [word.text for word in words[:MAX_PIECES] if word.text[:1].isalnum()]
     pairs = [f"{first} {second}" for first, second in pairwise(texts)]
     stems = [text[:STEM] + "-" for text in texts if len(text) > 3]
     # A request usually opens with what it asks for, and goes on with names that could be anything.
     opening = [*(f"^{text}" for text in texts[:4]), *(f"^^{' '.join(texts[:n])}" for n in (1, 2))]
-    return [*texts, *pairs, *stems, *opening]
+    return [*texts, *pairs, *stems, *opening, *(_phrases(texts) if phrases and texts else ())]
+
+
+def _phrases(texts: Sequence[str]) -> list[str]:
+    """Triples, longer openings, the last word, and the first word with each later one ("play ... album")."""
+    triples = [" ".join(texts[start : start + 3]) for start in range(len(texts) - 2)]
+    openings = [f"^^{' '.join(texts[:n])}" for n in (3, 4)]
+    return [*triples, *openings, f"{texts[-1]}$", *(f"{texts[0]}..{text}" for text in texts[2:])]
 
 
 @dataclass(frozen=True, slots=True)
