@@ -46,7 +46,7 @@ dialog:
     set: &request
       request: "{{ intent }}"
       doubts: {}
-      electric: "{{ false if mentions(plain_words) else true if mentions(electric_words) else none }}"
+      electric: "{{ false if mentions(plain_words) else true if mentions(electric_words) else search.electric if contexts.searched else none }}"
     wait: false
     then:
       - name: bike_where
