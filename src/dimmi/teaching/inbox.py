@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ GLANCE, SURVEY = 200, 20_000
 """The latest turns that a page reads itself, and that are read in the background."""
 PATIENCE, STALE = 0.05, 60
 """Seconds that a page spends on messages that it has not seen, and after which a survey is made again."""
+RENDERING = 0.15
+"""Seconds that a survey rests after a page, which would otherwise share the interpreter with it."""
 EXAMPLES, GROUPS, VARIANTS = 2000, 25, 4
 ALIKE, REPHRASED = 0.85, 0.5
 """The least cosines between near-duplicates, and between a request and a second try."""
@@ -76,7 +79,7 @@ class Inbox:
         self._heard: dict[str, Understanding] = {}
         self._again: dict[tuple[str, str], bool] = {}
         self._surveying, self._paging = threading.Lock(), threading.Lock()
-        self._surveyed, self.resting = -np.inf, False
+        self._surveyed, self._quiet_from, self.resting = -np.inf, -np.inf, False
 
     def following(self, bot: Bot, model: Model) -> "Inbox":
         """The inbox of the bot's next version, which need not read the log again."""
@@ -88,11 +91,12 @@ class Inbox:
     def page(self, like: str = "", groups: int = GROUPS) -> Page:
         """`like` asks for the messages that are most like a text, whatever they teach."""
         with self._paging:
-            self._said = self._said | self._latest(GLANCE)
+            self._said = self._said | _by_place(latest_messages(self.engine, self.bot, self._buttons, GLANCE))
             deadline = time.monotonic() + PATIENCE
             items, unread = self._items(lambda: time.monotonic() < deadline, like)
             chosen = self._with_vectors(items, like)
             found = self._grouped(chosen, like, groups)
+            self._quiet_from = time.monotonic() + RENDERING
         unread = unread or len(chosen) < len(items[:CANDIDATES])
         if (unread or time.monotonic() > self._surveyed + STALE) and not self._surveying.locked():
             threading.Thread(target=self.survey, daemon=False).start()
@@ -123,7 +127,10 @@ class Inbox:
     def survey(self) -> None:
         """Read all the latest messages. A page starts this by itself."""
         with self._surveying:
-            self._said = self._latest(SURVEY)
+            if not self._may_go_on():
+                return
+            said = latest_messages(self.engine, self.bot, self._buttons, SURVEY)
+            self._said = _by_place(takewhile(lambda _: self._may_go_on(), said))
             texts = {each.text for each in self._said.values()} | set(self._examples)
             self._vectors = {text: vector for text, vector in self._vectors.copy().items() if text in texts}
             self._heard = {text: heard for text, heard in self._heard.copy().items() if text in texts}
@@ -140,7 +147,10 @@ class Inbox:
     def _may_go_on(self, deadline: float = np.inf) -> bool:
         """A survey waits for a page. It ends for a training, which needs the cores, and with the program."""
         with self._paging:
-            return time.monotonic() < deadline and not self.resting and threading.main_thread().is_alive()
+            wait = self._quiet_from - time.monotonic()
+        if wait > 0:
+            time.sleep(wait)
+        return time.monotonic() < deadline and not self.resting and threading.main_thread().is_alive()
 
     def near(self, text: str, most: int) -> list[Item]:
         """The open messages that are most like a text."""
@@ -168,11 +178,6 @@ class Inbox:
                 kept[text] = encoder.finish(encoder.encode(text))
             rows.append(kept[text])
         return np.array(rows, np.float32).reshape(-1, encoder.width)
-
-    def _latest(self, most: int) -> dict[tuple[str, int], Said]:
-        return {
-            (e.conversation, e.number): e for e in latest_messages(self.engine, self.bot, self._buttons, most)
-        }
 
     def _with_vectors(self, items: Sequence[Item], like: str) -> list[Item]:
         deadline, words = time.monotonic() + PATIENCE / 2, like.casefold()
@@ -229,3 +234,7 @@ class Inbox:
             first, second = self.vectors(pair)
             again = self._again[pair] = CORRECTION(after.text) or float(first @ second) >= REPHRASED
         return again
+
+
+def _by_place(messages: Iterable[Said]) -> dict[tuple[str, int], Said]:
+    return {(each.conversation, each.number): each for each in messages}

@@ -1,5 +1,6 @@
 """The latest messages that users typed, each with what happened round it."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -42,9 +43,14 @@ def latest_messages(engine: sa.Engine, bot: Bot, buttons: set[str], most: int) -
     """Of the last `most` turns, all but presses of buttons and answers to the questions of forms."""
     last = turns.alias()
     before = sa.and_(*(last.c[name] == turns.c[name] for name in ("bot", "conversation")))
+    lists = (
+        turns.c.nodes,
+        last.c.nodes,
+        last.c.replies,
+    )  # Decoded a row at a time, so that a caller can pause.
     query = (
         sa.select(*turns.c["conversation", "number", "text", "time", "intent", "confidence"])
-        .add_columns(*turns.c["outcome", "feedback", "nodes"], last.c.nodes.label("asked"), last.c.replies)
+        .add_columns(*turns.c["outcome", "feedback"], *(sa.cast(each, sa.Text).label(None) for each in lists))
         .outerjoin(last, before & (last.c.number == turns.c.number - 1))
         .where(turns.c.bot == bot.name)
         .order_by(turns.c.time.desc())
@@ -52,22 +58,9 @@ def latest_messages(engine: sa.Engine, bot: Bot, buttons: set[str], most: int) -
     )
     with engine.connect() as connection:
         rows = connection.execute(query).all()
-    for (
-        conversation,
-        number,
-        text,
-        time,
-        intent,
-        confidence,
-        outcome,
-        feedback,
-        nodes,
-        asked,
-        replies,
-    ) in rows:
-        offered = {
-            button["label"].casefold() for reply in replies or () for button in reply.get("buttons", ())
-        }
+    for conversation, number, text, time, intent, confidence, outcome, feedback, *encoded in rows:
+        nodes, asked, replies = (json.loads(each or "[]") for each in encoded)
+        offered = {button["label"].casefold() for reply in replies for button in reply.get("buttons", ())}
         text, disliked = one_line(text), (feedback or 0) < 0
         pressed = any(
             {text.casefold(), without_courtesy(text.casefold())} & each for each in (offered, buttons)
