@@ -9,7 +9,7 @@ from sklearn.preprocessing import scale
 from dimmi.analytics.egregious.egr import egr_features, fit_egr
 from dimmi.analytics.egregious.signals import examine
 from dimmi.analytics.fleet.botstat import bot_statistics
-from dimmi.analytics.fleet.model import fit_spaces
+from dimmi.analytics.fleet.model import fit_model
 from dimmi.analytics.meanings import choose_encoder
 from dimmi.analytics.shards import KEY, Shards
 
@@ -55,6 +55,6 @@ def bot_vectors(turns, graphs, bots):
     shards = Shards([turns])
     statistics = bots.to_frame().join(bot_statistics(shards), on="bot", maintain_order="left").drop("bot")
     vectors = {"BOT-STAT": scale(np.log1p(statistics.fill_null(0).to_numpy().clip(0)))}
-    for space in fit_spaces(shards, graphs):
+    for space in fit_model(shards, graphs).spaces():
         vectors[NAMES[space.basis]] = space.vectors[[space.bots.index(bot) for bot in bots]]
     return vectors

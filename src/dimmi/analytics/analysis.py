@@ -20,15 +20,13 @@ from dimmi.analytics.writing import OUTPUTS, REPORT, write_report
 from dimmi.errors import DimmiError
 from dimmi.logs.graphs import Graphs
 from dimmi.logs.layout import Layout
-from dimmi.logs.reading import Log, open_logs
+from dimmi.logs.reading import Log, Sources, open_logs
 
 logger = logging.getLogger(__name__)
 
-Logs = str | Path | Sequence[str | Path]
-
 
 def analyze(
-    logs: Logs,
+    logs: Sources,
     output: str | Path,
     *,
     bots: str | Path | None = None,
@@ -45,7 +43,7 @@ def analyze(
     `scheduler` is the address of a Dask scheduler, whose workers then do the work on each shard.
     """
     output, labels = Path(output), Path(labels) if labels else None
-    _check_output(output, [*_listed(logs), *filter(None, [labels])])
+    _check_output(output, [*([logs] if isinstance(logs, str | Path) else logs), *filter(None, [labels])])
     with _opened(logs, bots, layout, scheduler) as (log, shards):
         stored = labels_in(log.stores)
         verdicts = production_verdicts(shards, labels, stored)
@@ -59,7 +57,7 @@ def analyze(
 
 
 def embed_bots(
-    logs: Logs,
+    logs: Sources,
     *,
     bots: str | Path | None = None,
     layout: Layout | None = None,
@@ -80,21 +78,17 @@ def score_and_advise(shards: Shards, detector: Detector, graphs: Graphs, masked:
 
 @contextmanager
 def _opened(
-    logs: Logs, bots: str | Path | None, layout: Layout | None, scheduler: str | None
+    logs: Sources, bots: str | Path | None, layout: Layout | None, scheduler: str | None
 ) -> Iterator[tuple[Log, Shards]]:
     with ExitStack() as stack:
         # First, so that a wrong address is told before a long log is read.
         cluster = stack.enter_context(connect(scheduler)) if scheduler else ()
-        log = stack.enter_context(open_logs(_listed(logs), bots, layout))
+        log = stack.enter_context(open_logs(logs, bots, layout))
         yield log, Shards(log.shards, *cluster)
 
 
 def _tallied(turns: pl.DataFrame, detector: Detector, graphs: Graphs, masked: bool) -> Tally:
     return tally(turns, score(turns, detector), graphs, masked)
-
-
-def _listed(logs: Logs) -> list[str | Path]:
-    return [logs] if isinstance(logs, str | Path) else list(logs)
 
 
 def _check_output(output: Path, inputs: Sequence[str | Path]) -> None:

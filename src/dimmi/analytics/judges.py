@@ -20,7 +20,7 @@ JUDGE = ("judge", "rater", "annotator", "reviewer")
 SCHEMA = {"bot": str, "conversation": str, "judge": str, "verdict": bool, "where": str}
 
 
-class Label(Record):
+class Row(Record):
     conversation: str
     bot: str = ""
     judge: str = ""
@@ -34,7 +34,7 @@ def read_verdicts(path: Path | None, column: str) -> pl.DataFrame:
     for where, value in read_rows(path, COLUMNS, SHAPE) if path else ():
         if isinstance(value, dict):
             value["judge"] = next((value[name] for name in JUDGE if name in value), "")
-        label = parse(Label, value, where, SHAPE)
+        label = parse(Row, value, where, SHAPE)
         labelled |= label.egregious is not None or label.production is not None
         if (verdict := getattr(label, column)) is not None:
             rows.append((label.bot, label.conversation, label.judge, verdict, where))

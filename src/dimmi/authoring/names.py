@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from rapidfuzz import fuzz, process
-
 from dimmi.authoring.conditions import INTENT, Use, constants_of, uses_of
 from dimmi.authoring.problems import Finding
 from dimmi.bot.bot import Bot, is_among
@@ -19,13 +17,11 @@ from dimmi.bot.replies import Choice
 from dimmi.bot.schema import BotFile, Filling, Webhook
 from dimmi.dialogue.state import Message, State
 from dimmi.dialogue.walk import Setting, Walk
-from dimmi.errors import suggest
+from dimmi.errors import SLIP, did_you_mean, suggest
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.markup import read_markup
 
 CONDITIONS = ("when", "accept", "valid")
-NEAR = 80
-"""How alike, in percent, two names are if one is probably a slip for the other."""
 _NEVER_EVALUATED = {"dialog", "then", "intents", "out_of_scope", "entities", "patterns", "name", "id", "jump"}
 
 
@@ -135,9 +131,8 @@ class _Known:
             return Finding(
                 "unknown-name", path, f"reads {name}, which does not exist. {suggest(use.name, known)}"
             )
-        close = _near(use.name, known)
-        if close:
-            remedy = f'Did you mean "{close}"?'
+        if close := did_you_mean(use.name, known, SLIP):
+            remedy = close
         elif use.group == "contexts":
             remedy = "Start it with `contexts` in a node."
         elif use.name in self.names["slots"]:
@@ -163,9 +158,8 @@ class _Known:
             remedy = f'Those words give the value "{value}": compare with that.'
         elif use.name in self.marked or use.group == "variables":
             # The model and buttons may give values that the list lacks, so only a near miss is suspect.
-            if not (close := _near(use.value, list(values))):
+            if not (remedy := did_you_mean(use.value, values, SLIP)):
                 return None
-            remedy = f'Did you mean "{close}"?'
         else:
             remedy = suggest(use.value, values)
         what = f'compares "{use.name}" with "{use.value}", which is not a value of the entity "{entity}".'
@@ -174,11 +168,6 @@ class _Known:
 
 def _key(path: Path) -> str:
     return f"`{'.'.join(step for step in path[:2] if isinstance(step, str))}`"
-
-
-def _near(name: str, known: list[str]) -> str | None:
-    best = process.extractOne(name, known, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=NEAR)
-    return best[0] if best else None
 
 
 def _assigned(part: Part) -> Collection[str]:

@@ -1,17 +1,23 @@
 """Commands that read logs."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dimmi.cli.log_options import BotName, Columns, Dates, Roles, layout_of
+from dimmi.cli.options import (
+    BotName,
+    Columns,
+    Dates,
+    Logs,
+    Roles,
+    layout_of,
+)
+from dimmi.cli.output import json_line
 
 app = typer.Typer()
 
 VECTORS = "Bot vectors"
-Logs = Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")]
 Bots = Annotated[
     Path | None,
     typer.Option(help="Graphs that the logs lack: a bot, an export, flow charts, or a folder of them."),
@@ -108,4 +114,4 @@ def bot2vec(
             if bot in (space.placed or [bot]):
                 nearest = {near.bot: round(near.similarity, 4) for near in space.neighbours(bot)}
                 line = {"bot": bot, "basis": space.basis, "cluster": cluster, "nearest": nearest}
-                print(json.dumps(line | {"vector": [round(x, 4) for x in vector]}, ensure_ascii=False))
+                print(json_line(line | {"vector": [round(x, 4) for x in vector]}))

@@ -9,17 +9,19 @@ from typing import Annotated, Literal
 import typer
 
 import dimmi
-from dimmi.cli.bots import BotArgument
-from dimmi.cli.log_options import Columns, Dates, Roles, layout_of
+from dimmi.cli.options import (
+    BotArgument,
+    Columns,
+    Dates,
+    JsonOption,
+    LiveOption,
+    Logs,
+    Roles,
+    layout_of,
+)
 from dimmi.cli.output import json_line, printable
 
 app = typer.Typer()
-
-JsonOption = Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")]
-LiveOption = Annotated[
-    bool,
-    typer.Option("--call-actions", help="Call the real actions and webhooks whose results are not given."),
-]
 
 
 @app.command()
@@ -92,7 +94,7 @@ def graph(
 @app.command()
 def replay(
     bot: BotArgument,
-    logs: Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")],
+    logs: Logs,
     nlu: Annotated[
         Literal["own", "logged"],
         typer.Option(help="Whether intents and entities are the bot's or the log's."),

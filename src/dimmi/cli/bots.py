@@ -7,12 +7,10 @@ from typing import Annotated, Literal
 import typer
 
 import dimmi
+from dimmi.cli.options import BotArgument, BotsArgument, DatabaseOption, PortOption
 from dimmi.cli.output import json_line
 
 app = typer.Typer()
-
-BotArgument = Annotated[Path, typer.Argument(help="A bot's folder.")]
-DatabaseOption = Annotated[str, typer.Option(help="A database URL or a SQLite file.", envvar="DIMMI_DB")]
 
 
 @app.command()
@@ -41,8 +39,8 @@ def chat(
 
 @app.command()
 def serve(
-    bots: Annotated[list[Path], typer.Argument(help="Bots' folders.")],
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    bots: BotsArgument,
+    port: PortOption = 8000,
     host: Annotated[str, typer.Option(help="Any but loopback needs DIMMI_TOKEN to be set.")] = "127.0.0.1",
     db: DatabaseOption = "dimmi.db",
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes. One for each core is best.")] = 1,
@@ -96,7 +94,7 @@ def serve(
 @app.command()
 def gateway(
     channels: Annotated[Path, typer.Argument(help="The YAML file that puts bots on channels.")],
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    port: PortOption = 8000,
     host: str = "127.0.0.1",
     db: Annotated[str, typer.Option(help="A database of its own.", envvar="DIMMI_GATEWAY_DB")] = "gateway.db",
     language: Annotated[

@@ -7,7 +7,13 @@ from typing import Annotated
 import typer
 
 import dimmi
-from dimmi.cli.nlu import EffortOption, EncoderOption, LanguageOption, NetworkOption
+from dimmi.cli.options import (
+    EffortOption,
+    EncoderOption,
+    JsonOption,
+    LanguageOption,
+    NetworkOption,
+)
 from dimmi.cli.output import json_line
 
 app = typer.Typer()
@@ -23,7 +29,7 @@ def evaluate(
         int | None, typer.Option(help="How many folds to cross-validate in; 5 if unsaid.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Another seed deals other folds.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")] = False,
+    as_json: JsonOption = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write a page with plots, such as eval.html.")
     ] = None,

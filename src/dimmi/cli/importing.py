@@ -8,6 +8,9 @@ from typing import Annotated
 import typer
 
 import dimmi
+from dimmi.cli.options import (
+    JsonOption,
+)
 from dimmi.cli.output import json_line, printable
 
 MAX_LISTED = 15
@@ -22,7 +25,7 @@ def import_(
     language: Annotated[
         str | None, typer.Option(help="For an export that names none, such as a sheet.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the whole report as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Make a bot from Watson, Rasa, Dialogflow, LUIS, CLU, Wit, Snips, Alexa or an FAQ sheet."""
     imported = dimmi.import_bot(source, folder, language=language)

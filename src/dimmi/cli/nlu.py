@@ -10,23 +10,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import dimmi
+from dimmi.cli.options import (
+    EffortOption,
+    EncoderOption,
+    LanguageOption,
+    NetworkOption,
+)
+from dimmi.cli.output import json_line
 from dimmi.errors import DimmiError
 
 if TYPE_CHECKING:
     from dimmi.nlu.data import Example
 
 app = typer.Typer()
-
-LanguageOption = Annotated[
-    str | None, typer.Option(help="The examples' language, such as it, or several: en,it.")
-]
-EncoderOption = Annotated[str | None, typer.Option(help="A Hugging Face name, a local folder, or none.")]
-EffortOption = Annotated[
-    str | None, typer.Option(help="fast (the default) takes seconds; best takes minutes.")
-]
-NetworkOption = Annotated[
-    str | None, typer.Option(help="Another network, with its settings: thesis,cell=gru.")
-]
 
 
 @app.command()
@@ -75,7 +71,7 @@ def parse(
         raise DimmiError(f'--now "{now}" is not a time. Write one such as 2027-03-01T09:30+01:00.') from None
     rows = _rows() if text is None else [Example(text, None)]
     for heard in dimmi.load(model).parse_all(rows, now=moment):
-        print(json.dumps(heard.to_json(), ensure_ascii=False), flush=True)
+        print(json_line(heard.to_json()), flush=True)
 
 
 def _rows() -> Iterator["Example"]:

@@ -1,6 +1,5 @@
 """Commands for word vectors."""
 
-import json
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dimmi.cli.options import (
+    JsonOption,
+)
+from dimmi.cli.output import json_line, printable
 from dimmi.errors import DimmiError
 
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ def vectors(
     min_count: Annotated[int, typer.Option(min=1, help="Rarer words get no vector.")] = 5,
     vocabulary: Annotated[int, typer.Option(min=2, help="The most words to train or to score.")] = 400_000,
     epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the pairs of words.")] = 10,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Train GloVe word vectors on a corpus, and score vectors on an analogy test."""
     from dimmi.nlu.vectors.analogies import read_analogies, score_analogies
@@ -59,7 +62,7 @@ def vectors(
     (words, size), seconds = found.vectors.shape, time.perf_counter() - began
     scores = score_analogies(found, questions) if questions else None
     if as_json:
-        print(json.dumps({"words": words, "size": size, "analogies": scores and _as_json(scores)}))
+        print(json_line({"words": words, "size": size, "analogies": scores and _as_json(scores)}))
         return
     did = f"Wrote {output}" if output else f"Read {sources[0]}"
     print(f"{did} in {seconds:.1f} s. Words: {words:,}. Size: {size}.")
@@ -82,6 +85,6 @@ def _as_table(scores: "Scores") -> str:
         accuracy = "-" if score.accuracy is None else f"{score.accuracy:.1%}"
         lines.append(
             f"{score.questions:9,}  {score.coverage:7.1%}  {accuracy:>17}  {score.right / score.questions:13.1%}  "
-            + "".join(filter(str.isprintable, name))
+            + printable(name)
         )
     return "\n".join(lines)

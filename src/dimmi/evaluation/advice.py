@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
+from dimmi.errors import SLIP, closest
 from dimmi.evaluation.rows import Row
 from dimmi.pages import counted, percent, shortened, some
 
@@ -36,11 +36,11 @@ def advise(result: "Evaluation") -> Iterator[Advice]:
 
 def _of_labels(result: "Evaluation") -> Iterator[Advice]:
     if unknown := result.unknown_intents:
-        close = get_close_matches(unknown[0], result.model_intents, n=1, cutoff=0.8)
+        close = closest(unknown[0], result.model_intents, SLIP)
         yield Advice(
             "unknown_intents",
             f"The model lacks {counted(len(unknown), 'intent')} of the test: {some(unknown)}.",
-            (f'Is "{unknown[0]}" meant to be "{close[0]}"? ' if close else "")
+            (f'Is "{unknown[0]}" meant to be "{close}"? ' if close else "")
             + 'Such rows count as wrong. Train on these intents, rename them, or label the rows "oos".',
         )
     if empty := [each.row for each in result.errors if each.intent and not each.row.example.text.strip()]:

@@ -15,7 +15,7 @@ from dimmi.evaluation.rows import Prediction, place_rows, predict, spelt_as, wor
 from dimmi.nlu.data import Dataset
 from dimmi.nlu.learning import learn
 from dimmi.nlu.model import Model
-from dimmi.nlu.model_file import is_model
+from dimmi.nlu.model_file import FOLDER
 from dimmi.training import load, read_dataset
 from dimmi.training.sources import is_bot
 
@@ -44,9 +44,9 @@ def evaluate(
     options = {name: value for name, value in given.items() if value is not None}
     if output is not None:
         check_page(Path(output))
-    if test is not None and is_model(Path(test)):
+    if test is not None and FOLDER.is_at(Path(test)):
         raise DimmiError(f"{test}: the model goes first, as in dimmi eval MODEL TEST.")
-    if not isinstance(source, Model) and not is_model(Path(source)):
+    if not isinstance(source, Model) and not FOLDER.is_at(Path(source)):
         result = _from_examples(Path(source), test, folds, seed, options)
     elif test is None or folds is not None:
         raise DimmiError(

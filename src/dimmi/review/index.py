@@ -80,13 +80,9 @@ def words_of(log: pl.DataFrame) -> pl.DataFrame:
 
 
 def scores_of(advice: Advice) -> pl.DataFrame:
-    named = [
-        fix.evidence.affected_rows.to_frame("row").with_columns(fixes=pl.lit(fix.title))
-        for fix in advice.fixes
-    ]
-    fixes = pl.concat([advice.conversations.select("row", fixes=pl.lit("")).clear(), *named])
+    fixes = advice.fixes_by_row(lost=False).group_by("row").agg(fixes="fix")
     reason = pl.format("{}:{}", *map(pl.element().struct.field, ("turn", "trouble")))
-    table = advice.conversations.join(fixes.group_by("row").agg("fixes"), "row", "left").with_columns(
+    table = advice.conversations.join(fixes, "row", "left").with_columns(
         pl.col("reasons").list.eval(reason).list.join(" "),
         fixes=APART + pl.col("fixes").list.join(APART) + APART,
     )

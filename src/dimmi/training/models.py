@@ -22,7 +22,7 @@ from dimmi.errors import DimmiError
 from dimmi.files import cache_folder, drop_unused
 from dimmi.nlu.data import Dataset
 from dimmi.nlu.model import Model
-from dimmi.nlu.model_file import FORMAT, check_target, read_model, save_model
+from dimmi.nlu.model_file import FOLDER, FORMAT, read_model, save_model
 from dimmi.training.sources import is_bot, read_dataset
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def train(
     if not is_bot(Path(source)) and all(example.intent is None for example in dataset.examples):
         raise DimmiError(f"{source}: every example is out of scope. Add some that have an intent.")
     if output is not None:
-        check_target(Path(output))
+        FOLDER.check_target(Path(output))
     model = learn(dataset)
     if output is not None:
         save_model(model, Path(output))

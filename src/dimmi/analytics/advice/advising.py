@@ -53,6 +53,16 @@ class Advice:
     detailed: int
     masked: bool
 
+    def fixes_by_row(self, *, lost: bool) -> pl.DataFrame:
+        """row, fix: the title of each fix that affects a conversation, or only of the one that it was `lost` to."""
+        titled = (
+            (fix.evidence.lost_rows if lost else fix.evidence.affected_rows)
+            .to_frame("row")
+            .with_columns(fix=pl.lit(fix.title))
+            for fix in self.fixes
+        )
+        return pl.concat([self.conversations.select("row", fix=pl.lit("")).clear(), *titled], rechunk=True)
+
 
 def advise(
     tallies: Sequence[Tally], shards: Shards, graphs: Graphs, encoder: str | None = None, masked: bool = True

@@ -11,6 +11,10 @@ SAMPLE = 5000
 """The most conversations of one bot whose sentences are grouped."""
 
 
+Wordings = tuple[tuple[str, int], ...]
+"""What users wrote, and how often."""
+
+
 class Kind(Enum):
     """Each with a fix's title, what its conversations have in common, and what to do."""
 
@@ -101,8 +105,7 @@ class Fix:
     subject: str
     """A node, an intent, or the words of a group of sentences."""
     evidence: Evidence
-    sentences: tuple[tuple[str, int], ...] = ()
-    """What users wrote, and how often."""
+    sentences: Wordings = ()
     yaml: str | None = None
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from dimmi.analytics.advice.fixes import Wordings
 from dimmi.analytics.advice.spelling import corrections
 from dimmi.analytics.meanings import close_vectors, read_texts
 from dimmi.nlu.arrays import Floats, unit
@@ -102,7 +103,7 @@ def _following(cheap: Floats, labels: Any) -> Any:
     return np.where(cosines.max(axis=1) >= NEAR, labels[cosines.argmax(axis=1)], -1)
 
 
-def wordings(grouped: pl.DataFrame, most: int) -> dict[int | None, tuple[tuple[str, int], ...]]:
+def wordings(grouped: pl.DataFrame, most: int) -> dict[int | None, Wordings]:
     """Each group's sentences with how often they came. The first is its best title: common, typical and short."""
     line = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
     # A second try brings its preamble, such as "no, I said", which no example should have.
@@ -121,7 +122,7 @@ def wordings(grouped: pl.DataFrame, most: int) -> dict[int | None, tuple[tuple[s
     return {number: tuple(zip(texts, counts, strict=True)) for number, texts, counts in chosen.rows()}
 
 
-def majority(values: Sequence[str | None], share: float) -> str | None:
+def prevailing(values: Sequence[str | None], share: float) -> str | None:
     """The value that at least this share of the rows have."""
     [(value, count)] = Counter(values).most_common(1)
     return value if count >= share * len(values) else None

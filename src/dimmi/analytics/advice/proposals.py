@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from dimmi.analytics.advice import grouping
-from dimmi.analytics.advice.fixes import Fix, Kind, sampled, weigh
+from dimmi.analytics.advice.fixes import Fix, Kind, Wordings, sampled, weigh
 from dimmi.analytics.advice.grouping import Reader
 from dimmi.analytics.advice.naming import STOP, intent_name, name_groups, topical
 from dimmi.bot.saving import Lines, dump_yaml
@@ -21,8 +21,6 @@ SAME_INTENT = 0.62
 """The least cosine between a group's centre and an intent's, for the group to be that intent."""
 MAX_GROUPS = 60
 SHORT = 5
-
-Wordings = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +59,13 @@ def propose(
     for number, after, recognised, declined, grateful, read, _ in groups.rows():
         own, title = reader.centre(read), _title(words.get(number), said[number][0][0])
         likeness, nearest = max(((float(c @ own), intent) for intent, c in intents.items()), default=(0, ""))
-        if grouping.majority(after, MOST):
+        if grouping.prevailing(after, MOST):
             continue  # They answer a node's question.
         if grateful:
             kind, subject = thanks
         elif declined:
             kind, subject = Kind.DECLINED, title
-        elif intent := grouping.majority(recognised, MOST):
+        elif intent := grouping.prevailing(recognised, MOST):
             kind, subject = Kind.NO_NODE, intent
         elif likeness >= SAME_INTENT + reader.shift:
             kind, subject = Kind.MORE_EXAMPLES, nearest

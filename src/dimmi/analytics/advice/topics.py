@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from dimmi.analytics.advice import grouping
-from dimmi.analytics.advice.fixes import Evidence, Fix, Kind, sampled, weigh
+from dimmi.analytics.advice.fixes import Evidence, Fix, Kind, Wordings, sampled, weigh
 from dimmi.analytics.advice.grouping import Reader
 from dimmi.analytics.advice.naming import name_groups
-from dimmi.analytics.advice.proposals import MAX_GROUPS, WORDINGS, Wordings, new_intent
+from dimmi.analytics.advice.proposals import MAX_GROUPS, WORDINGS, new_intent
 from dimmi.analytics.advice.usage import Summary
 
 SIGNS = ("rephrased", "refused", "escalated", "abandoned")

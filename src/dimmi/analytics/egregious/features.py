@@ -10,6 +10,7 @@ from scipy import sparse
 from dimmi.analytics.egregious.signals import SIGNALS, Examined
 from dimmi.analytics.egregious.signs import uncalibrated
 from dimmi.analytics.meanings import hashed, numbered
+from dimmi.analytics.shards import by_conversation
 from dimmi.nlu.arrays import Floats, unit
 
 
@@ -32,7 +33,7 @@ class Features:
 def features_of(examined: Examined, profile: pl.DataFrame) -> Features:
     table = with_profile(examined, profile)
     reading = examined.reading
-    sums = reading.sums()
+    sums = by_conversation(reading.turns)
     last = reading.turns.select(pl.col("place") == pl.col("length") - 1).to_series().to_numpy()
     sides = reading.user.vectors, reading.bot.vectors
     dense = {

@@ -42,12 +42,6 @@ class Reading:
     close: bool
     """The vectors are the encoder's own."""
 
-    def sums(self, weights: Any = 1) -> sparse.csr_array:
-        """Multiplied by a row for each turn, this gives each conversation's weighted sum."""
-        rows = self.turns["row"].to_numpy()
-        data = np.ones(len(rows), np.float32) * weights
-        return sparse.csr_array((data.astype(np.float32), (rows, np.arange(len(rows)))))
-
 
 def read_turns(turns: pl.DataFrame, encoder: str, *, close: bool = False) -> Reading:
     turns = turns.with_columns(row=pl.struct(*KEY).rle_id())

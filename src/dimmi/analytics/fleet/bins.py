@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from dimmi.analytics.fleet.counts import Counts, distinct, tally
+from dimmi.analytics.fleet.counts import Counts, distinct, sums_at
 from dimmi.analytics.shards import opens
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.logs.graphs import Graphs, graph_of
@@ -77,12 +77,12 @@ def bin_counts(turns: pl.DataFrame, graphs: Graphs, bins: Bins) -> Counts:
     changes = (
         _counters(visited, REGULAR, width)
         - _counters(visited, UNINVOLVED, width)
-        + tally(np.arange(len(paths)), reached, (len(paths), width))
-        - tally(np.arange(len(paths)), reached - reached % COUNTERS + REGULAR, (len(paths), width))
+        + sums_at(np.arange(len(paths)), reached, (len(paths), width))
+        - sums_at(np.arange(len(paths)), reached - reached % COUNTERS + REGULAR, (len(paths), width))
     )
     uses = [
-        tally(rows, np.array(owners, int)[taken], (len(turns), len(numbers))),
-        tally(rows, taken, (len(turns), len(paths))),
+        sums_at(rows, np.array(owners, int)[taken], (len(turns), len(numbers))),
+        sums_at(rows, taken, (len(turns), len(paths))),
     ]
     parts = [_counters(idle, UNINVOLVED, width), changes]
     return Counts(sparse.hstack(uses, format="csr"), sparse.vstack(parts, format="csr"))
@@ -97,4 +97,4 @@ def _places(graph: Graph, bins: Bins) -> dict[str, int]:
 def _counters(places: Sequence[Sequence[int]], kind: int, width: int) -> sparse.csr_array:
     rows = np.repeat(np.arange(len(places)), np.array([len(row) for row in places], int))
     columns = np.fromiter((place for row in places for place in row), np.int32, len(rows))
-    return tally(rows, columns + kind, (len(places), width))
+    return sums_at(rows, columns + kind, (len(places), width))

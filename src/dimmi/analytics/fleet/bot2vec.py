@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from dimmi.analytics.fleet.model import USUAL, FleetModel, fit_model
-from dimmi.analytics.fleet.model_file import check_target, read_model, save_model
+from dimmi.analytics.fleet.model_file import FOLDER, read_model, save_model
 from dimmi.analytics.fleet.network import DEFAULT
 from dimmi.analytics.fleet.spaces import Space
 from dimmi.analytics.shards import Shards
@@ -38,7 +38,7 @@ class Bot2Vec:
         if self._saved and (self.save or self.paper or self.bases):
             raise DimmiError("A saved model is used as it is. Leave out --save-model, --paper and --basis.")
         if self.save:
-            check_target(Path(self.save))
+            FOLDER.check_target(Path(self.save))
 
     @cached_property
     def _saved(self) -> FleetModel | None:

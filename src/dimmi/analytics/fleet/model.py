@@ -57,10 +57,6 @@ def fit_model(
     return FleetModel(tuple(filter(None, fitted)), _domains(turns))
 
 
-def fit_spaces(shards: Shards, graphs: Graphs) -> tuple[Space, ...]:
-    return fit_model(shards, graphs).spaces()
-
-
 def _sample(shards: Shards, bases: Sequence[str], per_bot: int) -> pl.DataFrame:
     columns = [*KEY, "domain", "version", "nodes", *(["text", "reply"] if set(bases) - {"structure"} else [])]
     return shards.sample(per_bot, columns)

@@ -10,6 +10,7 @@ import polars as pl
 
 from dimmi.analytics.fleet.evidence import SIGNS
 from dimmi.analytics.fleet.spaces import Space
+from dimmi.nlu.arrays import sigmoid
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +70,7 @@ def detect_production(
 ) -> Production:
     margins = {name: found for name, vectors in described.items() if (found := svm_margins(vectors, judged))}
     if SCORED in margins:
-        scores = {bot: float(1 / (1 + np.exp(-2 * margin))) for bot, margin in margins[SCORED].items()}
+        scores = {bot: sigmoid(2 * margin) for bot, margin in margins[SCORED].items()}
     else:
         scores = dict(repetition.select("bot", "score").iter_rows())
         if judged:

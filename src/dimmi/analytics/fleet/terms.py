@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from dimmi.analytics.fleet.counts import Counts, distinct, tally
+from dimmi.analytics.fleet.counts import Counts, distinct, sums_at
 from dimmi.logs.cues import plain_column
 
 POLLED = 100_000
@@ -39,9 +39,9 @@ class Terms:
         parts = []
         for piece in texts.iter_slices(AT_ONCE):
             known = split(piece.to_series(), self.names).join(columns, "term")
-            parts.append(tally(known["row"], known["index"], (len(piece), len(columns))))
+            parts.append(sums_at(known["row"], known["index"], (len(piece), len(columns))))
         return Counts(
-            tally(np.arange(len(said)), which, (len(said), len(texts))), sparse.vstack(parts, "csr")
+            sums_at(np.arange(len(said)), which, (len(said), len(texts))), sparse.vstack(parts, "csr")
         )
 
 

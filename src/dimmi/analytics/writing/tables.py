@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from dimmi.analytics.advice import BotAdvice
-from dimmi.analytics.advice.fixes import Fix
+from dimmi.analytics.advice.fixes import Fix, Wordings
 from dimmi.analytics.advice.nodes import Traffic
 from dimmi.analytics.advice.usage import START, Usage, measures
 from dimmi.analytics.findings import Trouble
@@ -35,7 +35,7 @@ def _table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> Pieces:
     yield pl.DataFrame([tuple(row) for row in rows], columns, orient="row", infer_schema_length=None)
 
 
-def _joined(sentences: Sequence[tuple[str, int]]) -> str:
+def _joined(sentences: Wordings) -> str:
     return " | ".join(text for text, _ in sentences[:SENTENCES])
 
 
@@ -119,9 +119,7 @@ def topics(analysis: Analysis) -> Pieces:
 
 
 def conversations(analysis: Analysis) -> Pieces:
-    table, ranked = analysis.advice.conversations, analysis.advice.fixes
-    blamed = [fix.evidence.lost_rows.to_frame("row").with_columns(fix=pl.lit(fix.title)) for fix in ranked]
-    titles = pl.concat([table.select("row", fix=pl.lit("")).clear(), *blamed], rechunk=True)
+    table, titles = analysis.advice.conversations, analysis.advice.fixes_by_row(lost=True)
     descriptions: Mapping[str, str] = {trouble.name: trouble.description for trouble in Trouble}
     turn, trouble = (pl.element().struct.field(name) for name in ("turn", "trouble"))
     reason = pl.format("turn {}: {}", turn, trouble.replace_strict(descriptions, return_dtype=pl.String))

@@ -33,9 +33,9 @@ def fit_glove(counts: csr_array, *, size: int, epochs: int) -> Floats:
     blocks = list(_blocks(np.diff(counts.indptr), max(BLOCK // size, 1)))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with threadpool_limits(1), ThreadPoolExecutor(cores) as pool:
-        for turn in track(range(2 * epochs), "Fitting vectors", 2 * epochs):
+        for step in track(range(2 * epochs), "Fitting vectors", 2 * epochs):
             # The counts are symmetric, so the same rows serve both tables.
-            list(pool.map(partial(_improve, counts, tables[turn % 2], tables[1 - turn % 2]), blocks))
+            list(pool.map(partial(_improve, counts, tables[step % 2], tables[1 - step % 2]), blocks))
     vectors: Floats = tables[0, :, :size] + tables[1, :, :size]
     return vectors
 

@@ -1,5 +1,6 @@
-"""The options of every command that reads logs."""
+"""The arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +8,28 @@ import typer
 from dimmi.errors import DimmiError
 from dimmi.logs.layout import DateOrder, Layout
 
+BotArgument = Annotated[Path, typer.Argument(help="A bot's folder.")]
+DatabaseOption = Annotated[str, typer.Option(help="A database URL or a SQLite file.", envvar="DIMMI_DB")]
+BotsArgument = Annotated[list[Path], typer.Argument(help="Bots' folders.")]
+PortOption = Annotated[int, typer.Option(min=0, max=65535)]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")]
+LiveOption = Annotated[
+    bool,
+    typer.Option("--call-actions", help="Call the real actions and webhooks whose results are not given."),
+]
+
+LanguageOption = Annotated[
+    str | None, typer.Option(help="The examples' language, such as it, or several: en,it.")
+]
+EncoderOption = Annotated[str | None, typer.Option(help="A Hugging Face name, a local folder, or none.")]
+EffortOption = Annotated[
+    str | None, typer.Option(help="fast (the default) takes seconds; best takes minutes.")
+]
+NetworkOption = Annotated[
+    str | None, typer.Option(help="Another network, with its settings: thesis,cell=gru.")
+]
+
+Logs = Annotated[list[str], typer.Argument(help="Log files, folders of them, or a database URL.")]
 _PANEL = "Logs from elsewhere"
 
 Columns = Annotated[
