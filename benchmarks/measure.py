@@ -15,7 +15,9 @@ DIMMI = Path(sys.executable).with_name("dimmi")
 def run(command, **options):
     """Wall time, CPU time (children included) and peak memory of a command that must succeed."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, **options)
+    # Every training counts as the first on its machine, with nothing compiled.
+    environment = options.pop("env", os.environ) | {"JAX_ENABLE_COMPILATION_CACHE": "false"}
+    process = subprocess.Popen(command, env=environment, **options)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")

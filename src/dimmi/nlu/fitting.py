@@ -8,11 +8,17 @@ import jax
 import numpy as np
 import optax
 
+from dimmi.files import cache_folder
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.progress import track
 from dimmi.nlu.recurrent import Backend, Parameters
 
 JAX = Backend(jax.numpy, jax.lax.scan)
+
+# Compiling is half of a small bot's training, and is the same each time. A program that has set a cache keeps it.
+if not jax.config.values["jax_compilation_cache_dir"]:
+    jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "programs"))
+    jax.config.update("jax_compilation_cache_max_size", 50_000_000)
 
 
 def fit(

@@ -29,6 +29,9 @@ DROPOUT = 0.3
 FEATURE_DROPOUT = 0.1
 STEPS = 5.7
 GAIN = 2.5
+MAX_FEATURES = 3000
+FEW_STEPS = 400
+"""Below this, compiling takes longer than training."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ def fit_tagger(samples: Sequence[Sample], swapped: Sequence[Sample]) -> Tagger:
     counts.update(f"intent {sample.example.intent}" for sample in every if sample.example.intent)
     if reads_context:
         counts.update(name for sample in every for name in context_features(sample.context))
-    names = [name for name, _ in counts.most_common(3000) if name]
+    names = [name for name, _ in counts.most_common(MAX_FEATURES) if name]
     tagger = Tagger(
         weights={},
         slots=tuple(sorted({slot for slots in own.values() for slot in slots})),
@@ -80,9 +83,14 @@ def fit_tagger(samples: Sequence[Sample], swapped: Sequence[Sample]) -> Tagger:
 def _train(sentences: Sequence[_Sentence], features: int, slots: int, words: int) -> dict[str, Floats]:
     """`words` counts those of the examples, without their copies."""
     chance, tags = np.random.default_rng(0), 2 * slots + 1
+    length = int(np.clip(np.quantile([len(sentence.tags) for sentence in sentences], 0.995), 16, 64))
+    # More data needs more steps, though far from in proportion.
+    steps, rows = int(max(100, STEPS * words**0.5 * 24 / length)), features
+    if steps < FEW_STEPS:  # In round numbers, a few more examples give a program that is compiled already.
+        steps, rows = round(steps / 25) * 25, (features // 256 + 1) * 256
     initial = {
         "project": glorot(chance, sentences[0].vectors.shape[1], WIDTH),
-        "features": np.zeros((features, WIDTH), np.float32),
+        "features": np.zeros((rows, WIDTH), np.float32),
         **new_gru(chance, WIDTH, STATE),
         "tags": glorot(chance, 2 * STATE + WIDTH, tags),
         "tag_bias": np.zeros(tags, np.float32),
@@ -96,14 +104,11 @@ def _train(sentences: Sequence[_Sentence], features: int, slots: int, words: int
         scores = tag_scores(JAX, weights, vectors, batch["features"], batch["joined"], kept)
         return _crf_loss(scores, weights["moves"] + allowed, batch["tags"], batch["joined"], batch["real"])
 
-    length = int(np.clip(np.quantile([len(sentence.tags) for sentence in sentences], 0.995), 16, 64))
-    # More data needs more steps, though far from in proportion.
-    steps = int(max(100, STEPS * words**0.5 * 24 / length))
     batches = _batches(sentences, length, chance)
     weights = fit(
         loss, initial, batches, steps=steps, rate=RATE, decay=min(DECAY / steps, 1), task="Learning slots"
     )
-    return weights | {"project": weights["project"] * GAIN}
+    return weights | {"project": weights["project"] * GAIN, "features": weights["features"][:features]}
 
 
 def _crf_loss(scores: Array, moves: Array, tags: Array, joined: Array, real: Array) -> Array:
