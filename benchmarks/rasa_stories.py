@@ -21,7 +21,8 @@ import yaml
 from datasets import DATA
 
 import dimmi
-from dimmi.authoring.testing import run_test
+from dimmi.authoring.rehearsal import Rehearsal
+from dimmi.authoring.testing import run_script
 from dimmi.bot.scripts import Script
 from dimmi.importers.folder import write_bot
 from dimmi.importers.layout import files_of
@@ -147,7 +148,9 @@ def replayed(project, split, show):
     results = defaultdict(lambda: True)
     for story, script in zip(stories, scripts, strict=True):
         wanted = [turn["expect"]["actions"] for turn in script["turns"]]
-        done = [list(turn.actions) for turn in run_test(bot, Script.model_validate(script)).turns]
+        done = [
+            list(turn.actions) for turn in run_script(Rehearsal(bot), Script.model_validate(script)).turns
+        ]
         if not story.waits and len(done) == len(wanted):  # It does not say what comes next.
             done[-1] = done[-1][: len(wanted[-1])]
         if show and done != wanted and results[story.where, story.name]:

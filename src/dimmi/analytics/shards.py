@@ -14,6 +14,7 @@ import polars as pl
 from scipy import sparse
 
 from dimmi.logs.table import KEY as KEY
+from dimmi.logs.table import changes
 
 LOT = pl.col("conversation").hash(seed=0).alias("lot")
 """A conversation's place in the draw for a sample, whichever shard it is in."""
@@ -82,7 +83,7 @@ def detached(table: pl.DataFrame) -> pl.DataFrame:
 
 def opens() -> pl.Expr:
     """True on the first turn of each conversation."""
-    return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in KEY)
+    return changes(*KEY)
 
 
 def by_conversation(turns: pl.DataFrame) -> sparse.csr_array:

@@ -7,7 +7,8 @@ from typing import Literal
 from dimmi.authoring.checking import check
 from dimmi.authoring.drawing import lay_out
 from dimmi.authoring.junit import well_formed
-from dimmi.authoring.outline import as_text, cards_of
+from dimmi.authoring.outline import cards_of
+from dimmi.authoring.tree import as_text
 from dimmi.bot.loading import read_bot
 from dimmi.errors import DimmiError
 from dimmi.files import replacing

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TypeVar
 
-from dimmi.channels.spans import Span, Spans, bare, is_web, spans_of, spelled_out, split, text_of, units
+from dimmi.channels.spans import Span, Spans, bare, is_web, spans_of, spelled_out, split, text_of
 from dimmi.turn import Button, Reply
+from dimmi.unicode import utf16_length
 
 T = TypeVar("T")
 
@@ -18,6 +19,8 @@ MORE = "…"
 
 @dataclass(frozen=True, slots=True)
 class Limits:
+    """Lengths are in UTF-16. No platform counts a text as longer than that."""
+
     text: int
     buttons: int
     """In one message."""
@@ -48,12 +51,12 @@ def pages(reply: Reply, limits: Limits, write: Callable[[Spans], str] = text_of)
         else:
             buttons.append(button)
     labels = [button.label for button in buttons]
-    if len(set(labels)) < len(labels) or any(units(label) > limits.label for label in labels):
+    if len(set(labels)) < len(labels) or any(utf16_length(label) > limits.label for label in labels):
         # Cut labels may look the same, so they get numbers and the text lists them in full.
         labels = [f"{number}. {label}" for number, label in enumerate(labels, 1)]
         lines += labels
     shown = [
-        replace(button, label=shortened(label, limits.label), value=_within(button.value, limits.value))
+        replace(button, label=clipped(label, limits.label), value=_within(button.value, limits.value))
         for button, label in zip(buttons, labels, strict=True)
     ]
     pieces = list(split([*spans, Span("\n".join(["\n", *lines]))], limits.text, write))
@@ -70,8 +73,8 @@ def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def shortened(label: str, limit: int) -> str:
-    if units(label) <= limit:
+def clipped(label: str, limit: int) -> str:
+    if utf16_length(label) <= limit:
         return label
     return (
         label.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip() + "…"

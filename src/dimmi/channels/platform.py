@@ -14,6 +14,7 @@ from dimmi.channels.calls import Calls
 from dimmi.channels.message import MAX_TEXT, Content
 from dimmi.environment import secret
 from dimmi.turn import Reply
+from dimmi.unicode import encodable
 
 Json = dict[str, Any]
 
@@ -151,7 +152,7 @@ def digest(key: SecretStr, signed: bytes) -> str:
 
 def typed(text: str | None, **more: Any) -> Content:
     """A platform cannot be told that a text is too long, so the bot reads its start."""
-    return Content(text=(text or "")[:MAX_TEXT].encode(errors="replace").decode(), **more)
+    return Content(text=encodable((text or "")[:MAX_TEXT]), **more)
 
 
 def reaction(sign: str) -> Content | None:

@@ -127,21 +127,21 @@ class Sender:
         return None
 
     async def _send(self, delivery: _Delivery, part: Part) -> None:
-        await self._wait_for_slot(delivery)
+        await self._keep_to_rates(delivery)
         delivery.receipts.append(await delivery.platform.send(part, delivery.address, self._calls))
         self._count(delivery.chat.channel, "sent")
 
-    async def _wait_for_slot(self, delivery: _Delivery) -> None:
+    async def _keep_to_rates(self, delivery: _Delivery) -> None:
         account = delivery.letter.account, 1 / delivery.platform.rate
         reserve = partial(clocks.reserve, account=account, room=delivery.room, horizon=HORIZON)
         while True:
             async with self._reserving[account[0]]:
-                slot, mine = await self._host.transact(reserve)
+                moment, mine = await self._host.transact(reserve)
                 if mine:
-                    return await asyncio.sleep(slot - time.time())
-            if slot > time.time() + HORIZON:
-                raise _NotYetError(slot)
-            await asyncio.sleep(slot - time.time())
+                    return await asyncio.sleep(moment - time.time())
+            if moment > time.time() + HORIZON:
+                raise _NotYetError(moment)
+            await asyncio.sleep(moment - time.time())
 
     async def _retry(self, delivery: _Delivery, error: CallError) -> None:
         letter = delivery.letter

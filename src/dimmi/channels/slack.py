@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from dimmi.channels.calls import CallError, Calls, ClosedError, RefusedError
-from dimmi.channels.fitting import Limits, pages, shortened
+from dimmi.channels.fitting import Limits, clipped, pages
 from dimmi.channels.message import Content
 from dimmi.channels.platform import (
     Address,
@@ -81,7 +81,7 @@ class Slack(Platform):
     def fit(self, reply: Reply, address: Address) -> list[Part]:
         parts = []
         if reply.image and is_web(reply.image):
-            alt = shortened(reply.text or "image", 200)
+            alt = clipped(reply.text or "image", 200)
             image = {"type": "image", "image_url": reply.image, "alt_text": alt}
             parts.append(Part({"text": html.escape(alt, quote=False), "blocks": [image]}, reply.image))
         for page in pages(reply, LIMITS):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from dimmi.turn import Reply
+from dimmi.unicode import utf16_length
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +48,6 @@ def spans_of(reply: Reply) -> list[Span]:
 
 def text_of(spans: Spans) -> str:
     return "".join(span.text for span in spans)
-
-
-def units(text: str) -> int:
-    """Length in UTF-16, where an emoji counts twice. No platform counts a text as longer than this."""
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def is_web(url: str | None) -> bool:
@@ -97,7 +93,7 @@ def split(spans: Spans, limit: int, write: Callable[[Spans], str] = text_of) -> 
     text, start = text_of(spans), 0
 
     def size(end: int) -> int:
-        return units(write(_between(spans, start, end)))
+        return utf16_length(write(_between(spans, start, end)))
 
     while rest := text[start:].strip():
         start = text.index(rest[0], start)

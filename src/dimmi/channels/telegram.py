@@ -24,8 +24,9 @@ from dimmi.channels.platform import (
     require,
     typed,
 )
-from dimmi.channels.spans import Spans, is_web, text_of, units
+from dimmi.channels.spans import Spans, is_web, text_of
 from dimmi.turn import Button, Reply
+from dimmi.unicode import utf16_length
 
 LIMITS = Limits(text=4096, buttons=100, label=64, value=64)
 POLL_SECONDS = 25
@@ -165,7 +166,7 @@ def _entities(spans: Spans) -> Iterator[Json]:
     """Formatting goes beside the text, so nothing in the text needs escaping or can be misread."""
     offset = 0
     for span in spans:
-        where = {"offset": offset, "length": units(span.text)}
+        where = {"offset": offset, "length": utf16_length(span.text)}
         yield from ({"type": _STYLES[style], **where} for style in span.styles)
         if span.url:
             yield {"type": "text_link", "url": span.url, **where}

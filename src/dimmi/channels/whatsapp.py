@@ -9,12 +9,13 @@ from typing import Any
 from pydantic import Field
 
 from dimmi.channels.calls import Calls
-from dimmi.channels.fitting import Limits, Page, pages, shortened
+from dimmi.channels.fitting import Limits, Page, clipped, pages
 from dimmi.channels.message import Content, Place
 from dimmi.channels.meta import Meta
 from dimmi.channels.platform import Address, Heard, Json, Part, Rate, reaction, typed
-from dimmi.channels.spans import Spans, disarmed, is_web, spans_of, spelled_out, text_of, units
+from dimmi.channels.spans import Spans, disarmed, is_web, spans_of, spelled_out, text_of
 from dimmi.turn import Reply
+from dimmi.unicode import utf16_length
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,9 @@ class WhatsApp(Meta):
         if reply.image and is_web(reply.image):
             parts.append(Part({"type": "image", "image": {"link": reply.image}}, reply.image))
         choices = [button for button in reply.buttons if not button.url]
-        few = len(choices) <= BUTTONS.buttons and all(units(each.label) <= BUTTONS.label for each in choices)
+        few = len(choices) <= BUTTONS.buttons and all(
+            utf16_length(each.label) <= BUTTONS.label for each in choices
+        )
         limits = BUTTONS if few else LIST
         laid = list(pages(reply, replace(limits, text=1024) if reply.location else limits, _written))
         parts += (Part(self._body(page, few), page.plain) for page in laid)
@@ -86,7 +89,7 @@ class WhatsApp(Meta):
         text = " ".join(disarmed(text_of(spelled_out(spans_of(reply)))).split())
         if not (self.template and text):
             return []
-        body = {"type": "body", "parameters": [{"type": "text", "text": shortened(text, 900)}]}
+        body = {"type": "body", "parameters": [{"type": "text", "text": clipped(text, 900)}]}
         template = {"name": self.template, "language": {"code": self.template_language}, "components": [body]}
         return [Part({"type": "template", "template": template}, "")]
 

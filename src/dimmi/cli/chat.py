@@ -15,6 +15,7 @@ from dimmi.nlu.data import MAX_TEXT
 from dimmi.runtime.runtime import Runtime
 from dimmi.store import schedule
 from dimmi.turn import Reply
+from dimmi.unicode import encodable
 
 USER = "terminal"
 """The same in every chat, so that a database keeps their memory."""
@@ -86,7 +87,7 @@ def _typed() -> Iterator[str]:
         import readline  # noqa: F401 (importing it gives input() editing and history)
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            if len(text := input("you> ").encode(errors="replace").decode()) > MAX_TEXT:
+            if len(text := encodable(input("you> "))) > MAX_TEXT:
                 print(_TOO_LONG, file=sys.stderr)
             elif text.strip():
                 yield text

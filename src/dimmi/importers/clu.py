@@ -6,9 +6,10 @@ from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
 from dimmi.importers.language import set_language
-from dimmi.importers.slots import Slots, from_utf16
+from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog
+from dimmi.unicode import from_utf16
 
 
 def _is_project(data: dict[str, Any]) -> bool:

@@ -7,9 +7,10 @@ from typing import Any
 from dimmi.importers.draft import Draft, Mark
 from dimmi.importers.language import set_language
 from dimmi.importers.ludown import lu_files, read_app
-from dimmi.importers.slots import Slots, from_utf16
+from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog
+from dimmi.unicode import from_utf16
 
 _PLACEHOLDER = re.compile(r"(?<!\\)\{([^{}]+)\}")
 

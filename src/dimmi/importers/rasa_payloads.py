@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+FALLBACK_INTENT = "nlu_fallback"
+"""What Rasa calls a message that is out of scope."""
 OF_EVERY_BOT = ("restart", "session_start")
 """Intents that clients send to any bot, and that need no examples."""
 

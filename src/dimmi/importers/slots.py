@@ -8,6 +8,7 @@ from dimmi.bot.nodes import FREE_TEXT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
 from dimmi.nlu.builtin import ENTITIES
+from dimmi.unicode import from_utf16 as from_utf16
 
 MAX_SAMPLED = 200
 
@@ -141,8 +142,3 @@ def _same(one: Mark, other: Mark) -> bool:
 
 def _holds(outer: Mark, inner: Mark) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end and not _same(outer, inner)
-
-
-def from_utf16(text: str, offset: int) -> int:
-    """The place in a text that JavaScript and .NET call `offset`. They count an emoji as two."""
-    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * max(offset, 0)].decode("utf-16-le", "replace"))

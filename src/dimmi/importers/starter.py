@@ -1,6 +1,6 @@
 """A first dialog for a language model, whose replies lived in a program that the export does not hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from dimmi.bot.saving import COMMENT
@@ -25,7 +25,3 @@ def apology(draft: Draft) -> str | None:
     languages = draft.tree.get("language", "en")
     wording = built_in(languages if isinstance(languages, str) else languages[0])
     return next(saying.text for saying in wording.not_understood or ())
-
-
-def one_of(variants: Sequence[Any]) -> Any:
-    return variants[0] if len(variants) == 1 else {"random": list(variants)}

@@ -12,6 +12,7 @@ from dimmi.logs.batch import SAMPLE, Batch, Job
 from dimmi.logs.json_text import loaded, read_values
 from dimmi.logs.layout import NAMES
 from dimmi.logs.table import DETAILS
+from dimmi.unicode import encodable
 
 MAX_DEPTH = 3
 
@@ -104,8 +105,7 @@ def _leaves(value: Mapping[str, Any], above: str, depth: int) -> Iterator[tuple[
         if isinstance(inner, dict) and depth > 1 and key not in DETAILS:
             yield from _leaves(inner, f"{above}{key}.", depth - 1)
         else:
-            # Half of an emoji is valid in JSON and not in UTF-8.
-            yield f"{above}{key}".encode(errors="replace").decode(), inner
+            yield encodable(f"{above}{key}"), inner
 
 
 def _fitted(value: Any, kind: Any) -> Any:
@@ -115,5 +115,5 @@ def _fitted(value: Any, kind: Any) -> Any:
     if isinstance(kind, pl.List):
         return [_fitted(each, kind.inner) for each in value] if isinstance(value, list) else None
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
+        return encodable(value)
     return None if value is None else json.dumps(value)

@@ -10,7 +10,7 @@ Besides fields of the turn table, a row has its `source` (a file or a database),
 
 import polars as pl
 
-from dimmi.logs.table import APART, DETAILS, KEY, LABELS, completed
+from dimmi.logs.table import APART, DETAILS, KEY, LABELS, changes, completed
 
 _CHAT = pl.col("chat")
 _ROW = pl.int_range(pl.len())
@@ -25,10 +25,10 @@ def merged(rows: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     extra = rows.select("source", *_OPTIONAL)
     extra = extra.with_columns(pl.col("opens").fill_null(True), pl.col("place").fill_null(_ROW))
     rows = _sorted(completed(rows).hstack(extra).rechunk(), *KEY, "number")
-    rows = rows.with_columns(chat=_changes(*KEY).cum_sum().set_sorted())
+    rows = rows.with_columns(chat=changes(*KEY).cum_sum().set_sorted())
     labelled = [name for name in LABELS if rows[name].null_count() < rows.height]
     rows = rows.with_columns(pl.col(name).max().over(_CHAT) for name in labelled)
-    plain = pl.col("opens") & pl.col("number").is_not_null() & _changes("chat", "number")
+    plain = pl.col("opens") & pl.col("number").is_not_null() & changes("chat", "number")
     copies = 0
     if not rows.select(plain.all()).item():
         opened = int(rows["opens"].sum())
@@ -45,8 +45,8 @@ def folded(rows: pl.DataFrame, within: str) -> pl.DataFrame:
     """Each message of the user opens a turn, and so does a bot that speaks first."""
     if rows["opens"].all():
         return rows
-    rows = rows.with_columns(turn=(pl.col("opens") | _changes(within)).cum_sum().set_sorted())
-    first = rows.filter(_changes("turn"))
+    rows = rows.with_columns(turn=(pl.col("opens") | changes(within)).cum_sum().set_sorted())
+    first = rows.filter(changes("turn"))
     answers = rows.filter(~pl.col("opens"))
     # A field that no message of the bot has is that of the turn's first row.
     differing = [
@@ -71,13 +71,9 @@ def _joined(name: str) -> pl.Expr:
     )
 
 
-def _changes(*names: str) -> pl.Expr:
-    return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
-
-
 def _position(*names: str) -> pl.Expr:
     """Counts from 0 in each run of equal values, much faster than a window does."""
-    return _ROW - pl.when(_changes(*names) | (_ROW == 0)).then(_ROW).forward_fill()
+    return _ROW - pl.when(changes(*names) | (_ROW == 0)).then(_ROW).forward_fill()
 
 
 def _sorted(rows: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:
@@ -93,9 +89,9 @@ def _in_order(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(spoken=spoken | time.is_not_null() | number.is_not_null())
     rows = rows.with_columns(pl.col("spoken").any().over(_PAGE))
     rows = rows.filter(pl.col("spoken") | ~pl.col("spoken").any().over(_CHAT))
-    rows = _sorted(rows, *_PAGE, "place").with_columns(page=_changes(*_PAGE).cum_sum().set_sorted())
+    rows = _sorted(rows, *_PAGE, "place").with_columns(page=changes(*_PAGE).cum_sum().set_sorted())
     # In an export that has the newest first, messages of the same second are the wrong way round too.
-    step = pl.when(~_changes("chat", "source", "piece") & pl.col("piece").is_null()).then(time.diff().sign())
+    step = pl.when(~changes("chat", "source", "piece") & pl.col("piece").is_null()).then(time.diff().sign())
     backwards, opens = pl.col("step").sum().over("source") < 0, pl.col("opens")
     rows = rows.with_columns(step=step).with_columns(
         place=pl.when(backwards).then(-_ROW).otherwise(_ROW),
@@ -168,7 +164,7 @@ def _users_first(rows: pl.DataFrame) -> pl.DataFrame:
     """Where a bot always replies within its clock's tick, a reply that pages put before its message follows it."""
     if rows["opens"].all():
         return rows
-    rows = rows.with_columns(moment=_changes("chat", "tick").cum_sum().set_sorted())
+    rows = rows.with_columns(moment=changes("chat", "tick").cum_sum().set_sorted())
     paired = (
         pl.col("opens").sum().over("moment").eq(1).all().over(_CHAT) & pl.col("timed") & ~pl.col("numbered")
     )
@@ -178,7 +174,7 @@ def _users_first(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
     """The log's own numbers stay if they count turns. A counter that started again gives way to the clock."""
-    twice = (pl.col("opens") & pl.col("numbered") & ~_changes("chat", "number")).any().over(_CHAT)
+    twice = (pl.col("opens") & pl.col("numbered") & ~changes("chat", "number")).any().over(_CHAT)
     rows = rows.with_columns(twice=twice, own=pl.col("numbered") & pl.col("opens").all().over(_CHAT) & ~twice)
     if rows["twice"].any():
         rows = _sorted(rows, "chat", pl.when("twice").then("tick"))

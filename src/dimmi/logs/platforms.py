@@ -13,6 +13,7 @@ from dimmi.logs.json_text import loaded
 from dimmi.logs.rasa import read_events, read_tracker
 from dimmi.logs.table import KEY, turns_table
 from dimmi.logs.watson import read_watson
+from dimmi.unicode import encodable
 
 
 def watson_rows(values: pl.DataFrame, before: str, bot: str, job: Job) -> Iterator[pl.DataFrame]:
@@ -71,8 +72,8 @@ def _rasa_table(sessions: Iterable[Conversation], job: Job) -> pl.DataFrame:
 
 def _objects(values: pl.DataFrame, before: str, job: Job) -> Iterable[tuple[int, str, Any]]:
     for line, text in values.select("line", "json").iter_rows():
-        if "\\ud" in text.lower():  # Half of an emoji is valid in JSON and not in UTF-8.
-            text = json.dumps(loaded(text), ensure_ascii=False).encode(errors="replace").decode()
+        if "\\ud" in text.lower():
+            text = encodable(json.dumps(loaded(text), ensure_ascii=False))
         if isinstance(value := loaded(text), dict):
             yield line, text, value
         else:

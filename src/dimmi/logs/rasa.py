@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import AliasPath, Field
 
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 from dimmi.logs.conversation import Conversation
 from dimmi.records import Record, parse
 from dimmi.turn import Acted, Button, Reply, Slot, Turn
@@ -13,7 +14,6 @@ from dimmi.turn import Acted, Button, Reply, Slot, Turn
 SHAPE = 'A Rasa log has trackers, each with "sender_id" and "events", or events with a "sender_id".'
 BOOKKEEPING = ("action_listen", "action_session_start", "action_extract_slots")
 """What Rasa runs around every turn or session, whatever the bot says."""
-NO_INTENT = "nlu_fallback"
 
 
 class Intent(Record):
@@ -47,7 +47,7 @@ class Parse(Record):
         chosen = self.response_selector.get(name or "") or self.response_selector.get("default")
         if isinstance(chosen, Selection) and (chosen.key or "").startswith(f"{name}/"):
             return chosen.key
-        return None if name == NO_INTENT else name
+        return None if name == FALLBACK_INTENT else name
 
 
 class Choice(Record):
@@ -124,7 +124,7 @@ def _opened(turn: Turn, event: Event, asked: Sequence[Reply]) -> Turn:
         intent=parsed.full_intent,
         confidence=parsed.intent.confidence if "intent" in parsed.model_fields_set else None,
         ranking=tuple(
-            (i.name, i.confidence) for i in parsed.intent_ranking if i.name and i.name != NO_INTENT
+            (i.name, i.confidence) for i in parsed.intent_ranking if i.name and i.name != FALLBACK_INTENT
         ),
         slots=slots,
         entities=entities,

@@ -65,6 +65,11 @@ _FIELDS = {name: "replies" if name == "messages" else name for name in DETAILS}
 _EMPTY: Mapping[str, Any] = {"text": "", "reply": "", "replies": 0, "nodes": []}
 
 
+def changes(*names: str) -> pl.Expr:
+    """True on each row that differs from the one before in any of these columns."""
+    return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
+
+
 def completed(turns: pl.DataFrame) -> pl.DataFrame:
     """With every column of the schema, in its order and type, and then any details."""
     columns = []

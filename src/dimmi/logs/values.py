@@ -11,6 +11,7 @@ import polars as pl
 from dimmi.logs.json_text import loaded
 from dimmi.logs.layout import comparable
 from dimmi.records import VERDICTS
+from dimmi.unicode import encodable
 
 _UP, _DOWN = "positive up thumbsup like good helpful 👍", "negative down thumbsdown dislike bad unhelpful 👎"
 FEEDBACK = dict.fromkeys(_UP.split(), 1) | dict.fromkeys(_DOWN.split(), -1) | {"1": 1, "0": 0, "-1": -1}
@@ -125,4 +126,4 @@ def _items(text: str, separator: str | None) -> list[str]:
     items = (
         each.get("text") or each.get("dialog_node") if isinstance(each, dict) else each for each in value
     )
-    return [str(each).encode(errors="replace").decode() for each in items if each not in (None, "")]
+    return [encodable(str(each)) for each in items if each not in (None, "")]

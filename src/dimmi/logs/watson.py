@@ -11,6 +11,7 @@ from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 from dimmi.logs.conversation import Conversation, seconds
 from dimmi.records import Record, parse
 from dimmi.turn import Button, Reply, Slot, Turn
+from dimmi.unicode import from_utf16
 
 SHAPE = 'A Watson log is a list of records with a "request" and a "response".'
 IRRELEVANT = 0.2
@@ -155,8 +156,7 @@ def _turn(entry: Entry, bot: str, conversation: str, number: int) -> Turn:
 
 
 def _slot(entity: Entity, text: str) -> Slot:
-    units = text.encode("utf-16-le", "surrogatepass")
-    start, end = (len(units[: 2 * place].decode("utf-16-le", "replace")) for place in entity.location)
+    start, end = (from_utf16(text, place) for place in entity.location)
     return Slot(start, end, entity.entity, entity.resolved, BUILT_IN.get(entity.entity, entity.entity))
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
+from dimmi.importers.shapes import one_of
 from dimmi.importers.slots import Slots
-from dimmi.importers.starter import one_of
 
 SLOT = re.compile(r"\{([^{}]+)\}")
 _COMPARISONS = {

@@ -11,6 +11,7 @@ from dimmi.importers.dialogflow import examples, export, nodes
 from dimmi.importers.dialogflow.export import Agent, Intent
 from dimmi.importers.dialogflow.replies import Speaker
 from dimmi.importers.draft import Draft
+from dimmi.importers.shapes import filled
 from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
 
@@ -127,4 +128,4 @@ def _webhook(draft: Draft, agent: Agent, intents: Sequence[Intent], variables: V
             if parameter.data_type in _SHAPED and not parameter.value.endswith(".original")
         },
     }
-    return webhook | nodes.filled({"headers": headers, "options": nodes.filled(options)})
+    return webhook | filled({"headers": headers, "options": filled(options)})

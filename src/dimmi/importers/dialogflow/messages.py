@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from dimmi.importers.shapes import filled
+
 Saying = dict[str, Any]
 """A reply as `bot.yml` has it, but with plain texts. `variants` holds the texts to choose from."""
 
@@ -143,7 +145,7 @@ def _card(
     body = [line.strip() for line in lines if line and line.strip()]
     head = [f"**{title.strip()}**" if body else title.strip()] if title and title.strip() else []
     parts = {"text": "\n".join([*head, *body]), "image": image, "buttons": [b for b in buttons if b["label"]]}
-    return [card] if (card := {key: part for key, part in parts.items() if part}) else []
+    return [card] if (card := filled(parts)) else []
 
 
 def joined(sayings: list[Saying]) -> list[Saying]:

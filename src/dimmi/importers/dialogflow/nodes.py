@@ -8,6 +8,7 @@ from dimmi.importers import names
 from dimmi.importers.dialogflow import export
 from dimmi.importers.dialogflow.messages import EVENT
 from dimmi.importers.dialogflow.replies import Speaker
+from dimmi.importers.shapes import filled
 
 WEBHOOK = "fulfillment"
 IGNORED = "never"
@@ -30,10 +31,6 @@ _CANCELLING = {
     "zh": ("取消|算了", "好的，已取消。"),
 }
 """Dialogflow lets a user leave its questions in every language, and the engine only in English and Italian."""
-
-
-def filled(mapping: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in mapping.items() if value}
 
 
 def dialog(speakers: Sequence[Speaker]) -> list[dict[str, Any]]:

@@ -9,8 +9,8 @@ from dimmi.importers import names
 from dimmi.importers.dialogflow import messages
 from dimmi.importers.dialogflow.export import Intent, Parameter
 from dimmi.importers.draft import Draft
+from dimmi.importers.shapes import lone, one_of, with_texts
 from dimmi.importers.slots import Slots
-from dimmi.importers.starter import one_of
 
 _NAME = r"[A-Za-z0-9_]+(?:-[A-Za-z0-9_]+)*"
 _REFERENCE = re.compile(rf"\$\{{([^{{}}]*)\}}|(?:\$|#({_NAME})\.)({_NAME})(?:\.([A-Za-z][\w-]*))?")
@@ -113,7 +113,7 @@ class Speaker:
                     part = "other replies" if platform == lender else "own replies"
                     self.lose(f"its {part} for {platform} ({len(unsaid)}). Every channel gets the same ones.")
             if replies := list(map(self._reply, messages.joined(sayings))):
-                by_language[language] = replies[0] if len(replies) == 1 else replies
+                by_language[language] = lone(replies)
         return self._by_language(by_language)
 
     def _by_language(self, said: dict[str, Any]) -> Any:
@@ -126,7 +126,11 @@ class Speaker:
         return self.draft.reply(self.template(text.strip(), [] if read is None else read), self.intent.where)
 
     def _reply(self, saying: messages.Saying) -> Any:
-        reply = {key: self._data(value) for key, value in saying.items() if key not in ("variants", "text")}
+        reply = {
+            key: with_texts(value, self.template)
+            for key, value in saying.items()
+            if key not in ("variants", "text")
+        }
         if "buttons" in reply:
             reply["buttons"] = [button if len(button) > 1 else button["label"] for button in reply["buttons"]]
         variants = saying.get("variants") or ([saying["text"]] if "text" in saying else [])
@@ -147,10 +151,3 @@ class Speaker:
             needs = " and ".join(f"{value} != none" for value in values if value not in sure)
             variants.append({"when": needs, "text": template} if needs else template)
         return variants
-
-    def _data(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: self._data(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return list(map(self._data, value))
-        return self.template(value) if isinstance(value, str) else value

@@ -10,6 +10,7 @@ from dimmi.importers.rasa.domain import Domain, Slot
 from dimmi.importers.rasa.file import typed
 from dimmi.importers.rasa.nlu import Vocabulary
 from dimmi.importers.rasa.project import Project
+from dimmi.importers.shapes import filled
 
 DEFAULT_URL = "http://localhost:5055/webhook"
 
@@ -19,7 +20,7 @@ def webhook_of(project: Project, domain: Domain, words: Vocabulary, draft: Draft
     where = project.endpoints.where(project.endpoints.tree, "action_endpoint")
 
     def secret(label: str) -> str:
-        return f"${{{draft.secret(f'action server {label}', f'{where} ({label})')}}}"
+        return draft.hidden(f"action server {label}", f"{where} ({label})")
 
     url = str(endpoint.get("url") or DEFAULT_URL)
     # A reference in a stranger's export must not reach this machine's own variables.
@@ -40,10 +41,8 @@ def webhook_of(project: Project, domain: Domain, words: Vocabulary, draft: Draft
         "slots": {name: _described(slot) for name, slot in domain.slots.items() if _described(slot)},
         "version": 2 if domain.version == 2 else None,
     }
-    told = Noted(
-        {key: value for key, value in options.items() if value}, "What actions are told of the domain."
-    )
-    webhook = {"url": url, "enabled": False, "protocol": "rasa"} | ({"headers": headers} if headers else {})
+    told = Noted(filled(options), "What actions are told of the domain.")
+    webhook = {"url": url, "enabled": False, "protocol": "rasa"} | filled({"headers": headers})
     return webhook | {"actions": domain.actions} | ({"options": told} if told.value else {})
 
 
@@ -55,4 +54,4 @@ def _described(slot: Slot) -> dict[str, Any]:
         "values": list(slot.values),
         "forms": list(forms),
     }
-    return {key: value for key, value in parts.items() if value}
+    return filled(parts)

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from dimmi.dialogue.history import NO_INTENT, START, thread
-from dimmi.importers.rasa.domain import DEFAULT_FALLBACK, FALLBACK_INTENT, RESTART, Domain
+from dimmi.importers.rasa.domain import DEFAULT_FALLBACK, RESTART, Domain
 from dimmi.importers.rasa.moves import Move, moves_of
 from dimmi.importers.rasa.stories import Story
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 
 MAX_HISTORY = 24
 """Intents and actions that a condition may look back over."""

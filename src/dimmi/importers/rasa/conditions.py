@@ -8,9 +8,10 @@ from dimmi.dialogue.history import NO_INTENT, START
 from dimmi.importers import names
 from dimmi.importers.names import quoted
 from dimmi.importers.rasa.cases import Fact
-from dimmi.importers.rasa.domain import FALLBACK_INTENT, OTHER, Domain
+from dimmi.importers.rasa.domain import OTHER, Domain
 from dimmi.importers.rasa.learning import Branch
 from dimmi.importers.rasa.nlu import Vocabulary
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 
 _MOMENT = '(entities.date or now.date) ~ "T" ~ (entities.time or "00:00") ~ ":00.000" ~ now.iso[-6:]'
 

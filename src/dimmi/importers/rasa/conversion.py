@@ -14,7 +14,6 @@ from dimmi.importers.rasa.domain import (
     ASK_AFFIRMATION,
     BUILT_IN_RESPONSES,
     DEFAULT_FALLBACK,
-    FALLBACK_INTENT,
     Domain,
     read_domain,
 )
@@ -26,7 +25,7 @@ from dimmi.importers.rasa.project import Project, read_project
 from dimmi.importers.rasa.responses import convert_responses
 from dimmi.importers.rasa.scripts import ENTER, script_of
 from dimmi.importers.rasa.stories import Did, Story, read_stories, triggered
-from dimmi.importers.rasa_payloads import OF_EVERY_BOT
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT, OF_EVERY_BOT
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog
 

@@ -12,7 +12,6 @@ from dimmi.importers.rasa.conditions import all_of, condition_of
 from dimmi.importers.rasa.domain import (
     DEACTIVATE,
     DEFAULT_FALLBACK,
-    FALLBACK_INTENT,
     RESTART,
     SESSION_START,
     TWO_STAGE,
@@ -23,6 +22,8 @@ from dimmi.importers.rasa.forms import Node
 from dimmi.importers.rasa.learning import Branch
 from dimmi.importers.rasa.nlu import Vocabulary
 from dimmi.importers.rasa.policy import Policy
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.starter import apology
 
 _VALIDATE_MAPPINGS = "action_validate_slot_mappings"
@@ -68,7 +69,7 @@ class Dialog:
         actions |= custom_mappings(self.domain, self.words)
         actions |= {_VALIDATE_MAPPINGS: ""} if _VALIDATE_MAPPINGS in self.domain.actions else {}
         for action, when in actions.items():
-            node: Node = {"name": self.named(f"first {action}")} | ({"when": when} if when else {})
+            node: Node = {"name": self.named(f"first {action}")} | filled({"when": when})
             yield node | {"record": "", "do": {"action": action, "optional": True}, "wait": False}
 
     def intents(self) -> Iterator[Node]:
@@ -88,9 +89,7 @@ class Dialog:
             alike.setdefault(shape, []).append(intent)
         for intents in alike.values():
             name, branches = self.named(intents[0]), choices[intents[0]]
-            head = ({"name": name} if name != intents[0] or intents[1:] else {}) | {
-                "intent": intents if intents[1:] else intents[0]
-            }
+            head = ({"name": name} if name != intents[0] or intents[1:] else {}) | {"intent": lone(intents)}
             if branches:
                 yield head | self.choosing(name, branches, on_message=True)
 
@@ -123,7 +122,7 @@ class Dialog:
         for branch in branches:
             when = condition_of(branch, self.domain, self.words)
             aside = {"aside": True} if on_message and self.is_aside(branch) else {}
-            children.append(({"when": when} if when else {}) | aside | self.doing(branch, form_ended))
+            children.append(filled({"when": when}) | aside | self.doing(branch, form_ended))
         if len(children) == 1:
             return children[0]
         titles = (self.named(_title(parent, branch)) for branch in branches)
@@ -150,7 +149,7 @@ class Dialog:
     def steps(self, actions: tuple[str, ...]) -> Node:
         rasas = {*actions} - {*self.domain.actions}
         node: Node = {"set": {"active_loop": None, "requested_slot": None}} if DEACTIVATE in rasas else {}
-        node |= {"do": list(actions) if actions[1:] else actions[0]} if actions else {}
+        node |= {"do": lone(list(actions))} if actions else {}
         return node | ({"restart": True} if rasas & {RESTART, SESSION_START} else {})
 
     def named(self, wanted: str) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dimmi.bot.fields import listed
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
-from dimmi.importers.rasa.file import File, listed, names_in, typed
+from dimmi.importers.rasa.file import File, names_in, typed
 from dimmi.importers.rasa.project import Project
 
-FALLBACK_INTENT = "nlu_fallback"
 DEACTIVATE = "action_deactivate_loop"
 DEFAULT_FALLBACK = "action_default_fallback"
 RESTART = "action_restart"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dimmi.bot.fields import listed
 from dimmi.bot.yaml_file import List, Map, Unquoted, read_yaml
 from dimmi.errors import DimmiError
 
@@ -62,10 +63,6 @@ def typed(value: Any) -> Any:
     if number := re.fullmatch(r"[-+]?\d{1,18}(\.\d+)?", value):
         return float(value) if number[1] else int(value)
     return {"true": True, "false": False}.get(value.lower(), str(value))
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def names_in(value: Any) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from dimmi.importers.rasa.conditions import (
 )
 from dimmi.importers.rasa.domain import Domain, Mapping
 from dimmi.importers.rasa.nlu import Vocabulary
+from dimmi.importers.shapes import lone, with_texts
 
 _LIKELIEST = "(intent or message.ranking[0].intent)"
 
@@ -27,7 +28,7 @@ def fill_rules(domain: Domain, words: Vocabulary) -> dict[str, Any]:
         ways = [m for m in slot.mappings if m.type in ("from_entity", "from_intent", "from_text")]
         needed = (way for at, way in enumerate(ways) if not _is_needless(way, ways[:at], ways[at + 1 :]))
         if rules := [rule for way in needed for rule in _rules(name, way, domain, words)]:
-            fill[names.variable(name)] = rules if rules[1:] else rules[0]
+            fill[names.variable(name)] = lone(rules)
     return fill
 
 
@@ -73,7 +74,7 @@ def _rules(name: str, way: Mapping, domain: Domain, words: Vocabulary) -> list[d
     tests = list(_situation(name, way, domain, words))
     if way.intents and way.type == "from_intent":
         domain.intents |= {intent: domain.intents.get(intent, {}) for intent in way.intents}
-        rule["intent"] = list(way.intents) if way.intents[1:] else way.intents[0]
+        rule["intent"] = lone(list(way.intents))
     else:
         tests.append(_wanted(way, words))
     rule |= condition(tests)
@@ -90,11 +91,7 @@ def _rules(name: str, way: Mapping, domain: Domain, words: Vocabulary) -> list[d
 
 def inert(value: Any) -> Any:
     """A value whose texts are no templates."""
-    if isinstance(value, dict):
-        return {key: inert(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [inert(item) for item in value]
-    return names.literal(value) if isinstance(value, str) else value
+    return with_texts(value, names.literal)
 
 
 def _wanted(way: Mapping, words: Vocabulary) -> str:

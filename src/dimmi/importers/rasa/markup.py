@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from dimmi.bot.fields import listed
 from dimmi.importers.draft import Mark
 from dimmi.importers.rasa.domain import Domain
-from dimmi.importers.rasa.file import listed
 
 _MARK = re.compile(r"\[([^\]]+?)\](?:\(([^:)]+?)(?::([^)]+))?\)|(\{[^}]+?\})|(\[\s*\{.*?\}\s*\]))")
 

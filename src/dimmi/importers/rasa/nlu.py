@@ -6,10 +6,11 @@ from typing import Any
 
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
-from dimmi.importers.rasa.domain import FALLBACK_INTENT, Domain
+from dimmi.importers.rasa.domain import Domain
 from dimmi.importers.rasa.file import File, names_in
 from dimmi.importers.rasa.markup import mark_of, read_marks
 from dimmi.importers.rasa.project import Project
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 from dimmi.nlu.builtin import ENTITIES
 
 _DIMENSIONS = ("amount-of-money", "duration", "email", "number", "ordinal", "phone-number", "time", "url")

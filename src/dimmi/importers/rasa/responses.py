@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from dimmi.bot.fields import listed
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.conditions import all_of, among, slot_value
 from dimmi.importers.rasa.domain import Domain
-from dimmi.importers.rasa.file import listed, typed
+from dimmi.importers.rasa.file import typed
 from dimmi.importers.rasa_payloads import read_payload
+from dimmi.importers.shapes import filled, one_of, with_texts
 
 _FIELD = re.compile(r"\{\{|\}\}|\{([\w.-]+)\}")
 _BARE_FIELD = re.compile(r'(":\s*)(\{[\w.-]+\})')
@@ -35,18 +37,16 @@ def convert_responses(domain: Domain, draft: Draft) -> dict[str, Any]:
                 draft.lose(where, f'the variant of "{name}" for the channel {channel}: {shown}')
             else:
                 variants.append(_variant(variant, where, domain, draft))
-        responses[name] = {"random": variants} if len(variants) > 1 else variants[0] if variants else []
+        responses[name] = one_of(variants) if variants else []
     return responses
 
 
 def template(value: Any) -> Any:
     """Rasa fills a text as Python's `format` would: `{name}` is a slot, and `{{` is a brace."""
-    if isinstance(value, dict):
-        return {key: template(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [template(item) for item in value]
-    if not isinstance(value, str):
-        return value
+    return with_texts(value, _template)
+
+
+def _template(value: str) -> str:
     done, plain, made = 0, "", ""
     for field in _FIELD.finditer(value):
         plain, done = plain + value[done : field.start()] + ("" if field[1] else field[0][0]), field.end()
@@ -69,7 +69,7 @@ def _variant(given: dict[str, Any], where: str, domain: Domain, draft: Draft) ->
         "payload": template(others | {"custom": custom} if others and custom else others or custom),
         "buttons": [_button(button, domain) for button in buttons],
     }
-    variant = {key: value for key, value in variant.items() if value}
+    variant = filled(variant)
     return variant["text"] if variant.keys() == {"text"} else variant or ""
 
 

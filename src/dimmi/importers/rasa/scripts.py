@@ -6,9 +6,10 @@ A story skips a form's questions. A turn that only sends variables stands for th
 from typing import Any
 
 from dimmi.importers.names import variable
-from dimmi.importers.rasa.domain import FALLBACK_INTENT, OTHER, TWO_STAGE, Domain
+from dimmi.importers.rasa.domain import OTHER, TWO_STAGE, Domain
 from dimmi.importers.rasa.moves import Move, moves_of
 from dimmi.importers.rasa.stories import FILLED, Said, Story
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 
 Turn = dict[str, Any]
 

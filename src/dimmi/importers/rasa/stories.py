@@ -7,9 +7,10 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from dimmi.bot.fields import listed
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.domain import DEACTIVATE, Domain
-from dimmi.importers.rasa.file import File, listed, typed
+from dimmi.importers.rasa.file import File, typed
 from dimmi.importers.rasa.markup import read_marks
 from dimmi.importers.rasa_payloads import read_payload
 

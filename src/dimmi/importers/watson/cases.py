@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from dimmi.importers import names
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.watson.code import FALSE, TRUE, Code
 from dimmi.importers.watson.places import Conversion, Place
-from dimmi.importers.watson.replies import lone, replies_of
+from dimmi.importers.watson.replies import replies_of
 from dimmi.importers.watson.skill import Node
 from dimmi.importers.watson.vocabulary import result_variable
 from dimmi.importers.watson.webhooks import call_of, client_request
@@ -67,7 +68,7 @@ def add_effects(place: Place) -> None:
     else:
         values |= changes
     parts = {"set": values, "do": lone(calls), "say": lone(replies), "cases": cases}
-    out |= {key: value for key, value in parts.items() if value}
+    out |= filled(parts)
     if place.translator.forgets:
         out["forget"] = True
     out |= _next_step(place, waits=bool(of_client))

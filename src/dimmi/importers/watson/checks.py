@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from dimmi.importers import names
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.watson.cases import written
 from dimmi.importers.watson.code import TRUE, Code, all_of, any_of, choice, constant, infix
 from dimmi.importers.watson.message import entity_of, with_seconds
 from dimmi.importers.watson.places import RETIRED, Place
-from dimmi.importers.watson.replies import lone, replies_of
+from dimmi.importers.watson.replies import replies_of
 from dimmi.importers.watson.skill import Node, Skill
 from dimmi.importers.watson.spel import Short
 
@@ -63,7 +64,7 @@ def checks_of(slot: Place, variable: str, gate: Code, rivals: Rivals) -> Iterato
         value = values.pop(key, True)
         if handler.actions:
             place.lose("the call in a slot's check. Put it under `found`.")
-        effects = {name: part for name, part in (("set", values), ("say", lone(replies_of(place)))) if part}
+        effects = filled({"set": values, "say": lone(replies_of(place))})
         entity = entity_of(tree) if isinstance(tree, Short) else None
         yield Check(slot.node, place, test, entity, value, effects)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from dimmi.errors import DimmiError
 from dimmi.importers import names
+from dimmi.importers.shapes import filled
 from dimmi.importers.watson.cases import add_effects, written
 from dimmi.importers.watson.chains import chained
 from dimmi.importers.watson.code import FALSE, TRUE
@@ -90,7 +91,7 @@ def _node(whole: Conversion, node: Node, folder: Node, top: bool) -> dict[str, A
         out["id"] = node.dialog_node
     if node.description.strip():
         whole.draft.comment(out, node.description)
-    out |= {key: True for key, on in (("folder", node.type == "folder"), ("disabled", node.disabled)) if on}
+    out |= filled({"folder": node.type == "folder", "disabled": node.disabled})
     _add_condition(place, top)
     keys = ("digress_in", "digress_out", "digress_out_slots")
     settings = node.model_copy(update={key: getattr(folder, key) for key in keys if not getattr(node, key)})

@@ -9,6 +9,7 @@ from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
 from dimmi.importers.watson.skill import Example, Skill
 from dimmi.importers.watson.vocabulary import Vocabulary
+from dimmi.unicode import from_utf16
 
 _REFERENCE = re.compile(r"(?<!\w)@(\w[\w-]*)(?::(?:\(([^()]+)\)|([\w-]+)))?")
 
@@ -70,7 +71,6 @@ def _with_values(text: str, words: Mapping[str, Iterator[str]]) -> str:
 
 def _marks(example: Example, vocabulary: Vocabulary) -> Iterator[Mark]:
     """Watson counts in UTF-16 units."""
-    units = example.text.encode("utf-16-le", "surrogatepass")
     for mention in example.mentions:
-        start, end = (len(units[: 2 * place].decode("utf-16-le", "replace")) for place in mention.location)
+        start, end = (from_utf16(example.text, place) for place in mention.location)
         yield Mark(start, end, vocabulary.entity(mention.entity))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.watson.places import Place
 
 MAX_PAUSE = 300
@@ -70,9 +71,9 @@ def _generic(place: Place, response: dict[str, Any]) -> Iterator[Any]:
             buttons = [
                 button for option in response.get("options") or () if (button := _button(place, option))
             ]
-            yield _without_blanks(text=caption, buttons=buttons)
+            yield filled({"text": caption, "buttons": buttons})
         case "image":
-            yield _without_blanks(text=caption, image=place.template(str(response.get("source") or "")))
+            yield filled({"text": caption, "image": place.template(str(response.get("source") or ""))})
         case "pause":
             if (seconds := min(float(response.get("time") or 0) / 1000, MAX_PAUSE)) > 0:
                 yield {"pause": int(seconds) if seconds == int(seconds) else seconds}
@@ -80,9 +81,7 @@ def _generic(place: Place, response: dict[str, Any]) -> Iterator[Any]:
             available = response.get("agent_available") or {}
             text = available.get("message") if isinstance(available, dict) else available
             details = {key: value for key, value in response.items() if value and key not in _HANDOFF_OWN}
-            yield _without_blanks(
-                text=place.text(text or ""), handoff=place.value(details, "handoff") or True
-            )
+            yield filled({"text": place.text(text or ""), "handoff": place.value(details, "handoff") or True})
         case "search_skill" | "search":
             place.lose("the search of a Watson Discovery collection. Call your own search with `do`.")
         case "user_defined":
@@ -92,7 +91,7 @@ def _generic(place: Place, response: dict[str, Any]) -> Iterator[Any]:
             if kind in _MEDIA:
                 place.notice(f"The {kind} is a link, with a payload for a client that can embed it.")
                 text = f"{caption}\n{place.template(str(response.get('source') or ''))}".strip()
-            yield _without_blanks(text=text, payload=place.value(response, "output"))
+            yield filled({"text": text, "payload": place.value(response, "output")})
 
 
 _HANDOFF_OWN = ("response_type", "agent_available", "channels")
@@ -105,25 +104,18 @@ def _button(place: Place, option: Mapping[str, Any]) -> Any:
     label, text = place.text(option.get("label") or ""), place.template(str(sent.get("text") or "")).strip()
     intents = value.get("intents") or sent.get("intents") or [{}]
     entities = value.get("entities") or sent.get("entities") or ()
-    more = _without_blanks(
-        text=text if label and text != label else "",
-        intent=intents[0].get("intent"),
-        slots={
-            place.whole.vocabulary.entity(each["entity"]): place.value(each.get("value"), "")
-            for each in entities
-        },
+    more = filled(
+        {
+            "text": text if label and text != label else "",
+            "intent": intents[0].get("intent"),
+            "slots": {
+                place.whole.vocabulary.entity(each["entity"]): place.value(each.get("value"), "")
+                for each in entities
+            },
+        }
     )
     return {"label": label or text, **more} if more and (label or text) else label or text
 
 
-def _without_blanks(**keys: Any) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if value}
-
-
 def _listed(value: Any) -> list[Any]:
     return [each for each in (value if isinstance(value, list) else [value]) if each is not None]
-
-
-def lone(items: list[Any]) -> Any:
-    """One item needs no list around it."""
-    return items[0] if len(items) == 1 and not isinstance(items[0], list) else items

@@ -5,11 +5,12 @@ from typing import Any
 
 from dimmi.bot.saving import COMMENT
 from dimmi.importers import names
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.watson.cases import case_of, trimmed, written
 from dimmi.importers.watson.checks import Rivals, answering, checks_of, rivals_of
 from dimmi.importers.watson.code import FALSE, TRUE, Code, all_of, any_of, negated
 from dimmi.importers.watson.places import Conversion, Place
-from dimmi.importers.watson.replies import lone, replies_of
+from dimmi.importers.watson.replies import replies_of
 from dimmi.importers.watson.skill import Node
 
 _NEXT = {"skip_slot": "skip", "skip_all_slots": "finish"}
@@ -36,7 +37,7 @@ def add_form(place: Place) -> None:
     intro = _first_that_holds(_prompts(place))
     parts = {"intro": intro, "ask": questions, "handlers": _handlers(whole, node, "generic", None)}
     if questions:
-        place.out |= {key: value for key, value in parts.items() if value}
+        place.out |= filled(parts)
 
 
 def _question(whole: Conversion, slots: list[Node], variable: str, rivals: Rivals) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def _question(whole: Conversion, slots: list[Node], variable: str, rivals: Rival
     found = [(c.test, c.effects, _handlers(whole, c.slot, "filled", variable)) for c in checks]
     missed = [(gates[p], dict[str, Any](), _handlers(whole, p.node, "nomatch", variable)) for p in asking]
     parts = {"keep": True, "found": _nested(found), "missed": _nested(missed)}
-    return out | {key: part for key, part in parts.items() if part}
+    return out | filled(parts)
 
 
 def _nested(branches: Sequence[tuple[Code, dict[str, Any], list[dict[str, Any]]]]) -> list[dict[str, Any]]:

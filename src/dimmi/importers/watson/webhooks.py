@@ -19,7 +19,7 @@ def add_webhooks(skill: Skill, draft: Draft) -> None:
             continue
         where, url, address = f'webhook "{webhook.name}"', webhook.url.strip(), urlsplit(webhook.url)
         if address.query or "@" in address.netloc or "${" in url or address.scheme not in ("http", "https"):
-            url = _reference(draft, f"{webhook.name} url", f"{where}, url")
+            url = draft.hidden(f"{webhook.name} url", f"{where}, url")
         written: dict[str, Any] = {"url": url, "protocol": "plain"}
         for header in webhook.headers:
             value = header.value
@@ -29,7 +29,7 @@ def add_webhooks(skill: Skill, draft: Draft) -> None:
                 )
                 continue
             if header.name.lower() not in _PUBLIC_HEADERS or "${" in value:
-                value = _reference(draft, f"{webhook.name} {header.name}", f"{where}, header {header.name}")
+                value = draft.hidden(f"{webhook.name} {header.name}", f"{where}, header {header.name}")
             written.setdefault("headers", {})[header.name] = value
         draft.tree.setdefault("webhooks", {})[webhook.name] = written
 
@@ -40,7 +40,7 @@ def call_of(place: Place, action: Action) -> dict[str, Any]:
     name = action.name if action.name in place.draft.tree.get("webhooks", {}) else name
     webhooks = place.draft.tree.setdefault("webhooks", {})
     if name not in webhooks:
-        url = _reference(place.draft, f"{name} url", f'the address that now serves "{name}"')
+        url = place.draft.hidden(f"{name} url", f'the address that now serves "{name}"')
         webhooks[name] = {"url": url, "protocol": "plain"}
         place.notice(f'The export has no address for "{name}", so that webhook reads it from {url}.')
     if action.credentials:
@@ -73,7 +73,3 @@ def client_request(place: Place, actions: list[Action]) -> dict[str, Any]:
         for action in actions
     ]
     return {"payload": {"actions": asked}}
-
-
-def _reference(draft: Draft, label: str, where: str) -> str:
-    return f"${{{draft.secret(label, where)}}}"
