@@ -7,10 +7,11 @@ from itertools import pairwise
 import pytest
 from pydantic import TypeAdapter
 
-from dimmi.authoring.flow import Flow, cases_of
+from dimmi.authoring.flow import Flow
 from dimmi.authoring.rehearsal import Cue, Rehearsal
 from dimmi.bot.bot import Bot
 from dimmi.bot.mistakes import find_mistakes
+from dimmi.bot.parts import cases_of
 from dimmi.bot.schema import BotFile
 from dimmi.dialogue.state import Message, State
 from dimmi.nlu.data import Ranked, Understanding

@@ -9,7 +9,7 @@ from dimmi.analytics.shards import KEY
 from dimmi.errors import DimmiError
 from dimmi.records import Record, Verdict, parse, read_rows
 from dimmi.store import labels
-from dimmi.store.database import connect
+from dimmi.store.database import existing
 
 SHAPE = (
     'Labels need "conversation", and "egregious" or "production" (true, false or empty), '
@@ -54,10 +54,8 @@ def stored_verdicts(stored: Iterable[labels.Label], column: str) -> pl.DataFrame
 def labels_in(databases: Iterable[str | Path]) -> list[labels.Label]:
     found = []
     for database in databases:
-        engine = connect(database, create=False)
-        with engine.connect() as connection:
+        with existing(database) as engine, engine.connect() as connection:
             found += labels.read_labels(connection)
-        engine.dispose()
     return found
 
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -26,8 +26,8 @@ _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|[\s*_`]")
 
 
 class Comparer:
-    def __init__(self, bot: Bot, names: Mapping[str, str]) -> None:
-        self.bot, self.names = bot, names
+    def __init__(self, bot: Bot) -> None:
+        self.bot, self.names = bot, bot.graph.names
 
     def compare(self, turn: Turn, state: State, cue: Cue, done: Finished) -> dict[str, Difference | None]:
         """Each aspect that the log has, and how it differs."""

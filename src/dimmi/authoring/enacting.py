@@ -17,7 +17,7 @@ from dimmi.bot.scripts import FAIL, Given, Script, Step
 from dimmi.dialogue.results import Returned
 from dimmi.dialogue.state import Location, Message, State
 from dimmi.errors import DimmiError, suggest
-from dimmi.nlu.data import Ranked, Understanding
+from dimmi.nlu.data import Understanding
 from dimmi.runtime.actions import RESULT
 from dimmi.turn import Slot
 
@@ -84,8 +84,9 @@ def _understanding(bot: Bot, step: Step, text: str, language: str) -> Understand
         [*typed, *(replace(s, entity=s.entity or s.slot) for s in loose)], key=lambda s: s.start
     )
     confidence = step.confidence if step.intent or "confidence" in step.model_fields_set else 0
-    ranking = (Ranked(step.intent, confidence),) if step.intent else ()
-    return Understanding(step.intent, confidence, ranking, slots, tuple(entities), language=language)
+    return Understanding.given(
+        step.intent, confidence, slots=slots, entities=tuple(entities), language=language
+    )
 
 
 def slips(bot: Bot, step: Step, state: State) -> Iterator[Difference]:
@@ -93,8 +94,7 @@ def slips(bot: Bot, step: Step, state: State) -> Iterator[Difference]:
     if step.intent and not is_intent(bot, step.intent):
         remedy = suggest(step.intent, bot.file.intents)
         yield Difference("given intent", (step.intent,), (f"No such intent. {remedy}",))
-    served = (name for key, webhook in bot.file.webhooks.items() for name in (key, *webhook.actions))
-    known = {*bot.actions, *served} if step.results else set()
+    known = {*bot.actions, *bot.served}
     for action in step.results.keys() - known:
         yield Difference("given result", (action,), (f"No such action. {suggest(action, known)}",))
     if step.button is not None and not any(step.button in (o.label, o.value) for o in state.offers):

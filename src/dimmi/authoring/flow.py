@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from dimmi.authoring.conditions import ALWAYS, INTENT, Use, Way, both, equal, ways_of
 from dimmi.authoring.problems import Finding, Rule
 from dimmi.bot.bot import Bot
-from dimmi.bot.nodes import Case, Node
-from dimmi.bot.parts import parts_of
+from dimmi.bot.conditions import ALWAYS, INTENT, Use, Way, both, equal, ways_of
+from dimmi.bot.nodes import Node
+from dimmi.bot.parts import cases_of
 
 MAX_FACTS = 10
 """One alternative of a condition is compared by all its subsets only up to this many facts."""
@@ -40,11 +40,6 @@ def in_flow(bot: Bot) -> Iterator[Finding]:
         )
 
 
-def cases_of(node: Node) -> Iterator[Case]:
-    """The node itself and each case in it, without its children."""
-    return (part for _, part in parts_of(node) if isinstance(part, Case))
-
-
 class Flow:
     def __init__(self, bot: Bot, detours: bool = False) -> None:
         """`detours` counts the opening and digressions, which pass over some top-level nodes."""
@@ -68,8 +63,7 @@ class Flow:
             node, around = self.bot.nodes[name], [*self.bot.folders.get(name, ()), name]
             if node.folder or node.disabled:
                 continue
-            entries = (self.bot.nodes[each].digress_in for each in reversed(around) if parent is None)
-            entry = next(filter(None, entries), None)
+            entry = self.bot.digress_in(name) if parent is None else None
             # A node that may not interrupt another leaves those messages to its later siblings.
             rivals = {entry, "returns", *_WIDER.get(entry, ())}
             if parent is None and node.fallback and self.holds:
@@ -131,7 +125,7 @@ class Flow:
                     offers.append((name, 0))
                 for target, at in self.jumps[name]:
                     if at != "reply" or bot.nodes[target].folder:
-                        offers.append((bot.parents[target], bot.graph.vertices[target].coordinate[-1] - 1))
+                        offers.append((bot.parents[target], bot.position_of(target)))
                         if self.holds and at == "input":  # A digression from there returns to the parent.
                             fired.append(bot.parents[target])
                             offers.append((bot.parents[target], 0))
@@ -150,7 +144,7 @@ class Flow:
                 yield self._finding("unreachable", parent, what)
                 continue
             for each in run:
-                meant = any(bot.nodes[folder].disabled for folder in bot.folders.get(each.name, ()))
+                meant = bot.is_disabled(each.name)
                 if not meant and each.name not in (reached if each.ways and each.shadow >= 0 else rarely):
                     yield self._why(each, parent, each.name in rarely)
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from dimmi.authoring.conditions import INTENT, Use, constants_of, uses_of
 from dimmi.authoring.problems import Finding
 from dimmi.bot.bot import Bot, is_among
+from dimmi.bot.conditions import INTENT, Use, constants_of, uses_of
 from dimmi.bot.examples import example_lines
 from dimmi.bot.fields import Part
 from dimmi.bot.nodes import Act, Case, Node

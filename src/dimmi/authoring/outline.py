@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dimmi.authoring.flow import cases_of
 from dimmi.authoring.problems import Problem
 from dimmi.bot.bot import Bot
 from dimmi.bot.nodes import Case, Node
-from dimmi.bot.parts import parts_of
+from dimmi.bot.parts import cases_of, parts_of
 from dimmi.bot.replies import Choice, Saying
 from dimmi.errors import DimmiError, suggest
 from dimmi.pages import counted, some

@@ -5,7 +5,6 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from dimmi.authoring.testing import run_tests
 from dimmi.bot.bot import Bot
@@ -28,7 +27,7 @@ def save_test(bot: Bot, turns: Sequence[Turn], sent: Mapping[int, Mapping[str, A
     spoken = [turn for turn in turns if not turn.scheduled]
     if not (spoken and bot.folder):
         raise DimmiError("There is nothing to save yet. Send a message first.")
-    first, zone = spoken[0], ZoneInfo(bot.file.time_zone)
+    first, zone = spoken[0], bot.zone
     name = shortened(
         " ".join(next((turn.text for turn in spoken if turn.text.strip()), "opening").split()), 80
     )

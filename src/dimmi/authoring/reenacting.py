@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
@@ -27,10 +26,7 @@ def has_intent(turn: Turn) -> bool:
 
 class Reenactor:
     def __init__(self, bot: Bot, logged_nlu: bool) -> None:
-        self.bot, self.logged_nlu = bot, logged_nlu
-        ids = {node.id: name for name, node in bot.nodes.items() if node.id}
-        self.names = {name: name for name in bot.nodes} | ids
-        """The node that each name or id in a log stands for."""
+        self.bot, self.logged_nlu, self.names = bot, logged_nlu, bot.graph.names
 
     def state(self, state: State, turn: Turn, in_step: bool) -> State:
         """With what the log knows of the moment before a turn. `in_step` says that the place is right."""
@@ -65,7 +61,7 @@ class Reenactor:
         button = next((offer.value for offer in state.offers if offer.text == turn.text != ""), None)
         return Cue(
             Message(conversation="replay", text=None if button else turn.text[:MAX_TEXT], button=button),
-            datetime.fromtimestamp(turn.time or UNDATED, ZoneInfo(self.bot.file.time_zone)),
+            datetime.fromtimestamp(turn.time or UNDATED, self.bot.zone),
             seed_of(turn.bot, turn.conversation, turn.number - 1),
             self._understanding(turn, state) if given else None,
             _results(turn),

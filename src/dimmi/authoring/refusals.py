@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dimmi.authoring.conditions import Use, uses_of, ways_of
 from dimmi.bot.bot import is_among
+from dimmi.bot.conditions import Use, uses_of, ways_of
 from dimmi.bot.expressions import evaluate
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError
 from dimmi.dialogue.walk import Search, Walk

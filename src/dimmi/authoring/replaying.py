@@ -97,7 +97,7 @@ def _chosen(bots: Sequence[str], name: str, of: str | None) -> str | None:
 class _Player:
     def __init__(self, rehearsal: Rehearsal, nlu: Nlu) -> None:
         self.rehearsal, self.reenactor = rehearsal, Reenactor(rehearsal.bot, nlu == "logged")
-        self.comparer = Comparer(rehearsal.bot, self.reenactor.names)
+        self.comparer = Comparer(rehearsal.bot)
         self.compared: Counter[str] = Counter()
         self.conversations = self.turns = self.fallbacks = 0
 

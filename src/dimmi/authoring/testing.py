@@ -110,9 +110,7 @@ def run_tests(
 def _can_fire(bot: Bot, name: str | None) -> bool:
     if name is None:
         return True
-    around = [name, *bot.folders.get(name, ())]
-    enabled = not any(bot.nodes[each].disabled for each in around)
-    return enabled and not bot.nodes[name].folder and _can_fire(bot, bot.parents[name])
+    return not (bot.is_disabled(name) or bot.nodes[name].folder) and _can_fire(bot, bot.parents[name])
 
 
 def run_script(rehearsal: Rehearsal, script: Script) -> TestResult:

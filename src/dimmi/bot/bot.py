@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from dimmi.bot import parts
 from dimmi.bot.examples import example_lines
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.bot.index import Clause, Index, clauses_of, fact
-from dimmi.bot.nodes import FREE_TEXT, Case, Node
+from dimmi.bot.nodes import FREE_TEXT, Node
+from dimmi.bot.parts import cases_of
 from dimmi.bot.schema import BotFile
 from dimmi.bot.twins import Twins
 from dimmi.nlu.data import Entities
@@ -88,6 +90,28 @@ class Bot:
         """The top-level node that a node is, or lies under."""
         return self.children[None][self.graph.vertices[name].coordinate[0] - 1]
 
+    def position_of(self, name: str) -> int:
+        """Among its siblings, from 0."""
+        return self.graph.vertices[name].coordinate[-1] - 1
+
+    def is_disabled(self, name: str) -> bool:
+        """A node is if a folder round it is."""
+        return any(self.nodes[each].disabled for each in (name, *self.folders.get(name, ())))
+
+    def digress_in(self, name: str) -> str | None:
+        """A node's own, or that of the nearest folder that has one."""
+        around = (name, *reversed(self.folders.get(name, ())))
+        return next(filter(None, (self.nodes[each].digress_in for each in around)), None)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.file.time_zone)
+
+    @cached_property
+    def served(self) -> set[str]:
+        """The actions that its webhooks serve."""
+        return {action for name, webhook in self.file.webhooks.items() for action in (name, *webhook.actions)}
+
     @cached_property
     def actions(self) -> dict[str, str]:
         """Each function or webhook in a `do`, and a node that calls it."""
@@ -95,7 +119,7 @@ class Bot:
         return {
             part.action: name
             for name, node in self.nodes.items()
-            for case in _cases(node)
+            for case in cases_of(node)
             for part in case.do
             if part.action not in families and not node.disabled
         }
@@ -140,17 +164,8 @@ def _placed(
             yield from _placed(node.then, level, (*path, number, "then"), around, counts)
 
 
-def _cases(case: Case) -> Iterator[Case]:
-    yield case
-    inner = case.cases
-    if isinstance(case, Node) and case.ask:
-        inner += (*case.handlers, *(each for q in case.ask.values() for each in q.found + q.missed))
-    for each in inner:
-        yield from _cases(each)
-
-
 def _vertex(name: str, place: Coordinate, node: Node) -> Vertex:
-    jumps = [case for case in _cases(node) if case.jump]
+    jumps = [case for case in cases_of(node) if case.jump]
     exits = tuple(case.jump for case in jumps if case.jump and case.at == "reply" and case is not node)
     tries = tuple(case.jump for case in jumps if case.jump and case.at != "reply")
     jump = node.jump if node.at == "reply" else None
@@ -175,9 +190,8 @@ def _names(placed: Sequence[_Placed]) -> dict[Coordinate, str]:
             while name in taken:
                 name += f".{place[-1]}"
         else:
-            wanted[
-                name
-            ] = -1  # A second node of this name is a mistake, which must be told apart to be reported.
+            # A second node of this name is a mistake, which must be told apart to be reported.
+            wanted[name] = -1
         names[place] = name
         taken.add(name)
     return names

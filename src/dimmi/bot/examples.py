@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from dimmi.bot.bot import Bot
 
 
+def undashed(line: str) -> str:
+    """A block pasted from a list keeps its dashes."""
+    return line.strip().removeprefix("- ")
+
+
 def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None, str]]:
     """The path, intent, language and marked text of each example."""
     groups: list[tuple[Path, str | None, dict[str, tuple[str, ...]]]]
@@ -19,8 +24,7 @@ def example_lines(file: BotFile) -> Iterator[tuple[Path, str | None, str | None,
     for path, intent, examples in [*groups, (("out_of_scope",), None, file.out_of_scope)]:
         for language, lines in examples.items():
             for number, line in enumerate(lines):
-                # A block pasted from a list keeps its dashes.
-                if line := line.strip().removeprefix("- "):
+                if line := undashed(line):
                     yield (*path, language, number), intent, language or None, line
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,16 @@ class Graph:
         self._below: dict[tuple[int, ...], list[Vertex]] = {}
         for vertex in self.vertices.values():
             self._below.setdefault(vertex.coordinate[:-1], []).append(vertex)
+
+    @cached_property
+    def has_sink(self) -> bool:
+        return any(vertex.sink for vertex in self.vertices.values())
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """The node that each name or id in a log stands for."""
+        ids = {vertex.id: name for name, vertex in self.vertices.items() if vertex.id}
+        return {name: name for name in self.vertices} | ids
 
     @property
     def depth(self) -> int:

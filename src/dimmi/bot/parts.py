@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dimmi.bot.fields import Part
+from dimmi.bot.nodes import Case, Node
 
 Path = tuple[str | int, ...]
 
@@ -21,3 +22,13 @@ def _within(value: Any, path: Path) -> Iterator[tuple[Path, Part]]:
             yield from _within(item, (*path, key))
     elif not isinstance(value, str) and isinstance(value, Part):
         yield from parts_of(value, path)
+
+
+def cases_of(case: Case) -> Iterator[Case]:
+    """A node or a case, and each case in it. Nodes below it are left out."""
+    yield case
+    inner = case.cases
+    if isinstance(case, Node) and case.ask:
+        inner += (*case.handlers, *(each for q in case.ask.values() for each in q.found + q.missed))
+    for each in inner:
+        yield from cases_of(each)

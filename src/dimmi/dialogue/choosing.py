@@ -41,7 +41,7 @@ def child_of(walk: Walk, parent: str) -> str | None:
 
 
 def sibling_from(walk: Walk, name: str) -> str | None:
-    bot, start = walk.bot, walk.bot.graph.vertices[name].coordinate[-1] - 1
+    bot, start = walk.bot, walk.bot.position_of(name)
     return _search(walk, bot.parents[name], lambda _: True, start, bot.folders.get(name, ()))
 
 
@@ -73,23 +73,17 @@ def follow(walk: Walk, flow: Flow) -> tuple[str | None, bool]:
     return None if target.disabled else flow.jump, False
 
 
-def entry_of(walk: Walk, name: str) -> str | None:
-    """A node's `digress_in`, or that of the nearest folder that has one."""
-    around = (name, *reversed(walk.bot.folders.get(name, ())))
-    return next(filter(None, (walk.bot.nodes[each].digress_in for each in around)), None)
-
-
 def leave_children(walk: Walk, waiting: str, resume: bool) -> str | None:
     """The top-level node for a message that the waiting nodes refused."""
     bot = walk.bot
     parent = bot.parents[waiting] if resume else waiting
     leaving: Leaving = bot.nodes[parent].digress_out if parent else "any"
-    if leaving == "any" and walk.paused and entry_of(walk, bot.top_of(waiting)) == "returns":
+    if leaving == "any" and walk.paused and bot.digress_in(bot.top_of(waiting)) == "returns":
         leaving = "returning"
     name = top_level(
-        walk, lambda n: bot.nodes[n].fallback or _may_enter(entry_of(walk, n) or "stays", leaving)
+        walk, lambda n: bot.nodes[n].fallback or _may_enter(bot.digress_in(n) or "stays", leaving)
     )
-    entry = name and entry_of(walk, name)
+    entry = name and bot.digress_in(name)
     held = leaving in ("returning", "never") and (not name or bot.nodes[name].fallback)
     if parent and (held or (entry == "returns" and leaving != "no_return")):
         pause(walk, parent)
@@ -111,13 +105,13 @@ def leave_form(walk: Walk, form: Form) -> str | None:
         node = bot.nodes[name]
         # Unless its author says so, a form gives way only to a request, not to whatever a condition catches.
         fits = not node.fallback if leaving else bool(node.intent)
-        return fits and _may_enter(entry_of(walk, name) or "returns", leaving or "any")
+        return fits and _may_enter(bot.digress_in(name) or "returns", leaving or "any")
 
     name = top_level(walk, allowed)
     if name is None or name == own:
         return None
     walk.form = None
-    stays = leaving == "no_return" or entry_of(walk, name) == "stays"
+    stays = leaving == "no_return" or bot.digress_in(name) == "stays"
     if stays:
         walk.forget_paused()
     if stays or (form.digressions >= MAX_MISSES and walk.repairs("let_go") and not leaving):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dimmi.bot.examples import undashed
 from dimmi.dialogue import choosing, speech
 from dimmi.dialogue.state import NEITHER, Offer
 from dimmi.dialogue.walk import Walk
@@ -59,6 +60,6 @@ def _label(walk: Walk, name: str, intent: str) -> str:
     if walk.bot.is_labelled:
         return walk.render(speech.translated(walk, walk.bot.nodes[name].label or {"": ""}))
     examples = speech.translated(walk, walk.bot.file.intents.get(intent) or {"": ()})
-    line = next(filter(None, map(str.strip, examples)), "").removeprefix("- ")
+    line = next(filter(None, map(undashed, examples)), "")
     words = read_markup(line)[0] or name_as_words(intent)
     return words[:1].upper() + words[1:]

@@ -112,7 +112,7 @@ def _context(walk: Walk) -> Context:
     bot, form = walk.bot, walk.form
     waiting = bot.children.get(walk.at, []) if walk.at else []
     if walk.at and walk.resume:
-        start = bot.graph.vertices[walk.at].coordinate[-1] - 1
+        start = bot.position_of(walk.at)
         waiting = bot.children[bot.parents[walk.at]][start : start + MAX_EXPECTED + 1]
     expected = (i for name in waiting for i in bot.nodes[name].intent)
     context = replace(

@@ -139,6 +139,13 @@ class State:
     """Of the last message, in a bot whose conversations expire."""
     memory: Mapping[str, Any] = field(default_factory=dict)
     """The user's, which is stored apart and outlives the conversation."""
+    feedback: int | None = None
+    """The thumb that the last turn has had since, which is stored with that turn."""
+
+    @property
+    def waiting(self) -> str | None:
+        """The node whose form or children wait for the next message."""
+        return self.form.node if self.form else self.at
 
     def pressed(self, message: Message) -> Offer | None:
         """The offered button that a message presses, or whose label it types."""

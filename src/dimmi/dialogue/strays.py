@@ -6,8 +6,9 @@ A model that was never shown "yes" or a phone number takes each for whichever re
 from dataclasses import replace
 
 from dimmi.bot.bot import Bot, is_among
-from dimmi.bot.nodes import Case, Node
-from dimmi.bot.parts import parts_of
+from dimmi.bot.conditions import intents_of
+from dimmi.bot.examples import undashed
+from dimmi.bot.parts import cases_of
 from dimmi.dialogue import phrases
 from dimmi.dialogue.state import State
 from dimmi.nlu.data import Understanding
@@ -19,10 +20,9 @@ DOUBT = 0.1
 
 
 def without_stray_intent(bot: Bot, state: State, text: str, heard: Understanding) -> Understanding:
-    waiting = state.form.node if state.form else state.at
     intent, word = heard.intent, next((each for each in ("yes", "no") if phrases.says(each, text)), None)
     if (
-        waiting not in bot.nodes
+        state.waiting not in bot.nodes
         or intent is None
         or intent == state.context.intent
         or heard.confidence >= 1
@@ -50,14 +50,17 @@ def _is_awaited(bot: Bot, state: State, intent: str) -> bool:
     conditions: list[str | None] = []
     if state.form:
         for question in bot.nodes[state.form.node].ask.values():
-            conditions += [question.accept, *(p.when for _, p in parts_of(question) if isinstance(p, Case))]
-    at = state.form.node if state.form else bot.parents[state.at] if state.at and state.resume else state.at
-    nodes: list[Node] = [bot.nodes[name] for name in bot.children.get(at, ())]
-    return any(is_among(intent, node.intent) for node in nodes) or any(
-        f'"{intent}"' in (each or "").replace("'", '"') for each in (*conditions, *(n.when for n in nodes))
-    )
+            conditions += [
+                question.accept,
+                *(each.when for case in question.found + question.missed for each in cases_of(case)),
+            ]
+    at = bot.parents[state.at] if state.at and state.resume and not state.form else state.waiting
+    nodes = [bot.nodes[name] for name in bot.children.get(at, ())]
+    conditions += (node.when for node in nodes)
+    named = [name for each in filter(None, conditions) for name in intents_of(each)]
+    return is_among(intent, [*named, *(name for node in nodes for name in node.intent)])
 
 
 def _is_taught(bot: Bot, intent: str, word: str) -> bool:
-    lines = (line.removeprefix("- ") for lines in bot.file.intents.get(intent, {}).values() for line in lines)
+    lines = (undashed(line) for lines in bot.file.intents.get(intent, {}).values() for line in lines)
     return any(phrases.says(word, line) for line in lines)

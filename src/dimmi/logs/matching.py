@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from dimmi.bot.graph import Graph
 from dimmi.logs.graphs import Graphs, graph_of
 from dimmi.logs.table import SCHEMA
 from dimmi.pages import some
@@ -20,8 +19,6 @@ class Matcher:
 
     def __init__(self, graphs: Graphs) -> None:
         self.graphs, self.seen = graphs, set[tuple[str, str | None]]()
-        self.names: dict[Graph, dict[str, str]] = {}
-        self.sinks: dict[Graph, bool] = {}
 
     def matched(self, turns: pl.DataFrame) -> pl.DataFrame:
         """With nodes by their names, and with the outcomes that a graph's sink tells."""
@@ -50,16 +47,9 @@ class Matcher:
         if changed := sorted(absent.difference(bare)):
             logger.warning("Some turns of %s are of another version than the graph given.", some(changed))
 
-    def _names(self, graph: Graph) -> dict[str, str]:
-        if graph not in self.names:
-            ids = {vertex.id: name for name, vertex in graph.vertices.items() if vertex.id}
-            self.names[graph] = {name: name for name in graph.vertices} | ids
-            self.sinks[graph] = any(vertex.sink for vertex in graph.vertices.values())
-        return self.names[graph]
-
     def _adopt(self, bot: str, nodes: Sequence[str]) -> None:
         given = {name: graph for (name, version), graph in self.graphs.items() if version is None}
-        known = {name: sum(map(self._names(graph).__contains__, nodes)) for name, graph in given.items()}
+        known = {name: sum(map(graph.names.__contains__, nodes)) for name, graph in given.items()}
         if known and 2 * known[best := max(known, key=known.__getitem__)] >= len(nodes):
             logger.info('The nodes of "%s" are those of the bot "%s".', bot, best)
             self.graphs[bot, None] = given[best]
@@ -68,8 +58,8 @@ class Matcher:
         if (graph := graph_of(bot, version, self.graphs)) is None:
             return None, None
         # Watson also logs the parts of a node, such as its questions and its conditional replies.
-        names = self._names(graph)
+        names = graph.names
         if not (known := [names[node] for node in nodes if node in names]):
             return None, None
         outcome = "fallback" if any(graph.vertices[name].sink for name in known) else "answered"
-        return "\0".join(known), outcome if self.sinks[graph] else None
+        return "\0".join(known), outcome if graph.has_sink else None

@@ -37,22 +37,18 @@ def read_parquet(path: Path, name: str, job: Job) -> Iterator[Batch]:
 def read_store(database: str | Path, job: Job) -> Iterator[Batch]:
     import sqlalchemy as sa
 
-    from dimmi.store.database import connect
+    from dimmi.store.database import existing
+    from dimmi.store.log import as_text
     from dimmi.store.tables import turns
 
     columns = {c.name: c for c in turns.columns if c.name in SCHEMA or c.name in job.details}
     columns["reply"] = columns.pop("replies")
-    # As text, JSON is left to Polars to read.
-    query = sa.select(*(sa.cast(c, sa.Text) if isinstance(c.type, sa.JSON) else c for c in columns.values()))
+    query = as_text(columns.values())
     kinds = {
         name: pl.String if isinstance(column.type, sa.JSON) else column.type.python_type
         for name, column in columns.items()
     }
-    engine = connect(database, create=False)
-    try:
-        with engine.connect() as connection:
-            for rows in connection.execution_options(yield_per=ROWS // 4).execute(query).partitions():
-                table = pl.DataFrame(dict(zip(kinds, zip(*rows, strict=True), strict=True)), schema=kinds)
-                yield Batch(table.with_columns(line=pl.lit(0, pl.Int64)), "The database, turn ")
-    finally:
-        engine.dispose()
+    with existing(database) as engine, engine.connect() as connection:
+        for rows in connection.execution_options(yield_per=ROWS // 4).execute(query).partitions():
+            table = pl.DataFrame(dict(zip(kinds, zip(*rows, strict=True), strict=True)), schema=kinds)
+            yield Batch(table.with_columns(line=pl.lit(0, pl.Int64)), "The database, turn ")

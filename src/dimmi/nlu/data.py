@@ -36,6 +36,11 @@ class Understanding:
     """Values of the turn before that a follow-up ("and tomorrow?") leaves unsaid."""
     language: str | None = None
 
+    @classmethod
+    def given(cls, intent: str | None, confidence: float = 1.0, **found: Any) -> "Understanding":
+        """One that no model made, and in which no other intent is ranked."""
+        return cls(intent, confidence, (Ranked(intent, confidence),) if intent else (), **found)
+
     def to_json(self) -> dict[str, Any]:
         """What `dimmi parse` prints."""
         return {

@@ -95,11 +95,8 @@ class Model:
         def slots_for(intent: str | None) -> list[Slot]:
             return filler.fill(reading.slots_for(intent) if reading else (), intent)
 
-        # A message that is narrowly rejected keeps its slots, for a caller with a threshold of its own,
-        # but not a guess at a value that its list lacks.
+        # A message that is narrowly rejected keeps its slots, for a caller with a threshold of its own.
         slots = slots_for(heard.intent or (heard.ranking[0].intent if heard.confidence > PLAUSIBLE else None))
-        if heard.intent is None and not context.requested:
-            slots = [slot for slot in slots if slot.entity or not recogniser.entities.declares(slot.slot)]
         every = recogniser.with_overlaps(found, text, words, language, now)
         heard = replace(heard, slots=tuple(slots), entities=tuple(every), language=language)
         if context.requested and not self.learnt_dialogues:

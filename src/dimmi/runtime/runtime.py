@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from threading import Semaphore
 from typing import Any, Self
-from zoneinfo import ZoneInfo
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -177,7 +176,7 @@ class Runtime:
     def welcome(self, bot: str, conversation: str) -> tuple[Reply, ...]:
         """The replies that a conversation's first answer starts with, to show before any message."""
         loaded = self.hosted[bot]
-        now = datetime.now(ZoneInfo(loaded.bot.file.time_zone))
+        now = datetime.now(loaded.bot.zone)
         return welcome(loaded.bot, now, seed_of(bot, conversation, 0), loaded.env)
 
     def _take_turn(

@@ -25,16 +25,14 @@ def install(app: FastAPI, service: Service) -> None:
     @app.get("/api/bots/{bot}/conversations/{conversation:path}/turns", response_model=dict[str, Any])
     async def read_turns(bot: str, conversation: Id, request: Request, after: After = 0) -> Response:
         """A conversation as `dimmi export` gives it, 100 turns at a time. Needs a token for the bot."""
-        service.admit(request, bot, need="token")
-        service.require(bot)
+        service.admit_to(request, bot, need="token")
         turns = await service.run(service.runtime.store.turns_after, bot, conversation, after)
         return json(exported(turns) if turns else {"bot": bot, "conversation": conversation, "turns": []})
 
     @app.get("/api/bots/{bot}/export", response_class=Response, responses={200: {"content": {LINES: {}}}})
     async def export_log(bot: str, request: Request) -> Response:
         """The bot's log as JSON Lines, one conversation a line. Needs a token for the bot."""
-        service.admit(request, bot, need="token")
-        service.require(bot)
+        service.admit_to(request, bot, need="token")
         conversations = conversations_in(service.engine, bot)
 
         def some() -> bytes:

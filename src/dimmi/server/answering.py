@@ -54,8 +54,7 @@ def _message(incoming: Incoming) -> Message:
     fields = incoming.model_dump(include=set(Message.model_fields), exclude_none=True)
     try:
         return Message.model_validate(fields)
-    except (
-        ValidationError
-    ) as error:  # A time zone or a language that is unknown here is no reason not to answer.
+    except ValidationError as error:
+        # A time zone or a language that is unknown here is no reason not to answer.
         unknown = {each["loc"][0] for each in error.errors() if each["loc"]} & {"time_zone", "language"}
         return Message.model_validate({name: fields[name] for name in fields.keys() - unknown})

@@ -41,8 +41,7 @@ def install(app: FastAPI, service: Service) -> None:
 
     async def send_message(bot: str, request: Request) -> Response:
         """Answer a message. The turn is stored before the answer leaves."""
-        trusted = service.admit(request, bot)
-        service.require(bot)
+        trusted = service.admit_to(request, bot)
         message = await read(request, Message)
         if message.variables is not None and not trusted:
             raise HTTPException(403, "Only a caller with a token may send variables.")
@@ -62,8 +61,7 @@ def install(app: FastAPI, service: Service) -> None:
     @app.post("/api/bots/{bot}/feedback", status_code=204, openapi_extra=documented(Feedback))
     async def give_feedback(bot: str, request: Request) -> None:
         """Keep a user's verdict on a turn, in place of any earlier one."""
-        service.admit(request, bot)
-        service.require(bot)
+        service.admit_to(request, bot)
         given = await read(request, Feedback)
         service.limit(bot, given.conversation)
         if not await service.run(runtime.store.rate, bot, given.conversation, given.turn, given.value):
@@ -78,8 +76,7 @@ def install(app: FastAPI, service: Service) -> None:
         wait: Annotated[float, Query(ge=0, le=60, description="Seconds to wait for one.")] = 0,
     ) -> Response:
         """The scheduled messages whose time has come, 100 at a time. Reading does not remove them."""
-        service.admit(request, bot)
-        service.require(bot)
+        service.admit_to(request, bot)
         service.limit(bot, conversation, "scheduled")
         deadline = time.monotonic() + wait
         while True:

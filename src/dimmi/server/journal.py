@@ -4,12 +4,18 @@ import json
 import logging
 from datetime import UTC, datetime
 
+from dimmi.environment import hide_likely_secrets
+
 turns = logging.getLogger("dimmi.turns")
 """A line for each turn, without the user's words. It is on in the JSON log only."""
 turns.setLevel(logging.WARNING)
 
 
-def log_as_json() -> None:
+def start_log(form: str) -> None:
+    """As "text" or as "json", and either way without secrets."""
+    hide_likely_secrets()
+    if form != "json":
+        return
     handler = logging.StreamHandler()
     handler.setFormatter(_Json())
     logging.basicConfig(handlers=[handler], force=True)

@@ -6,15 +6,18 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from fastapi import HTTPException
+from starlette.requests import HTTPConnection
 
 from dimmi.dialogue.state import Message
 from dimmi.errors import DimmiError, suggest
 from dimmi.runtime.runtime import Answer, Prepare, Runtime
 from dimmi.server import journal, metrics
+from dimmi.server.access import Need
 from dimmi.server.host import Host
 from dimmi.server.settings import Settings
 from dimmi.store import schedule
@@ -43,6 +46,14 @@ class Service(Host):
         self._litter = 0
         for bot in set[str]().union(*self.tokens.bots.values()) - runtime.folders.keys():
             log.warning("A token is for a bot that is not served. %s", suggest(bot, runtime.folders))
+
+    def admit_to(
+        self, request: HTTPConnection, bot: str, need: Need = "local", token: str | None = None
+    ) -> bool:
+        """As `admit`. Only a caller who is let in learns whether there is such a bot."""
+        trusted = self.admit(request, bot, need=need, token=token)
+        self.require(bot)
+        return trusted
 
     def require(self, bot: str) -> None:
         if bot not in self.runtime.folders:
@@ -134,9 +145,8 @@ class Service(Host):
             spent = time.perf_counter() - began
             metrics.gauge("bots_loaded", len(bots.loaded()))
             metrics.gauge("turns_under_way", len(self._queues))
-            await asyncio.sleep(
-                min(max(POLL_SECONDS, 100 * spent), 10)
-            )  # Many bots are looked at less often.
+            # Many bots are looked at less often.
+            await asyncio.sleep(min(max(POLL_SECONDS, 100 * spent), 10))
 
     async def _tidy(self, dropped: int) -> None:
         """A dropped bot leaves cycles. The search for them pauses all turns, for longer the more bots there are."""
@@ -146,7 +156,5 @@ class Service(Host):
             await self.run(gc.collect)
 
     async def _reload_quietly(self, bot: str) -> None:
-        try:
+        with suppress(DimmiError):
             await self.reload(bot)
-        except DimmiError:
-            return

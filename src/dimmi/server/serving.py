@@ -8,13 +8,12 @@ from urllib.parse import quote
 
 from fastapi import FastAPI
 
-from dimmi.environment import hide_likely_secrets
 from dimmi.errors import DimmiError
 from dimmi.runtime.bots import name_of
 from dimmi.runtime.runtime import Runtime
 from dimmi.server.access import TOKEN_VARIABLE, Tokens, is_loopback
 from dimmi.server.app import create_app
-from dimmi.server.journal import log_as_json
+from dimmi.server.journal import start_log
 from dimmi.server.listening import listen
 from dimmi.server.service import Service
 from dimmi.server.settings import Settings
@@ -29,9 +28,7 @@ PRELOADED = 8
 def serve(bots: Iterable[str | Path], **options: Any) -> None:
     """Answer over HTTP until interrupted. The options are the fields of `Settings`."""
     settings, folders = Settings(**options), list(map(Path, bots))
-    if settings.log == "json":
-        log_as_json()
-    hide_likely_secrets()
+    start_log(settings.log)
     if not Tokens() and not is_loopback(settings.host):
         raise DimmiError(
             f"Callers on {settings.host} need a token. Set {TOKEN_VARIABLE} to a long random secret."

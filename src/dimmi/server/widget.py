@@ -79,9 +79,8 @@ class _Visit:
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for error in [task.exception() for task in ended]:
-                if error and not isinstance(
-                    error, RuntimeError
-                ):  # Starlette's, for a socket that has closed.
+                # A RuntimeError is Starlette's, for a socket that has closed.
+                if error and not isinstance(error, RuntimeError):
                     raise error
         finally:
             for task in tasks:

@@ -4,7 +4,7 @@ from datetime import datetime
 from random import Random
 
 from dimmi.dialogue.state import State
-from dimmi.nlu.data import Ranked, Understanding
+from dimmi.nlu.data import Understanding
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.words import split_words
 from dimmi.simulation.speaking import Utterance
@@ -28,10 +28,13 @@ class Listener:
         if said.foreign or (intent and chance.random() < (MISSED_IF_GARBLED if said.garbled else MISSED)):
             intent = chance.choice(self.intents) if self.intents and chance.random() < MISTAKEN else None
             confidence = chance.uniform(0.4, 0.85) if intent else chance.uniform(0, 0.2)
-        ranking = (Ranked(intent, confidence := round(confidence, 3)),) if intent else ()
         entities = self._entities(said.text, state, now)
-        return Understanding(
-            intent, confidence, ranking, _slots(said, entities), entities, language=self.wishes.language
+        return Understanding.given(
+            intent,
+            round(confidence, 3),
+            slots=_slots(said, entities),
+            entities=entities,
+            language=self.wishes.language,
         )
 
     def _entities(self, text: str, state: State, now: datetime) -> tuple[Slot, ...]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from random import Random
 from typing import Literal, get_args
-from zoneinfo import ZoneInfo
 
 from dimmi.authoring.rehearsal import Cue, Rehearsal
 from dimmi.bot.bot import Bot
@@ -54,7 +53,7 @@ class Traffic:
     def __init__(self, bot: Bot, name: str, plan: Plan) -> None:
         self.bot, self.name, self.plan = bot, name, plan
         self.chance = chance = Random(f"{name} {plan.seed}")
-        wishes, self.zone = Wishes(bot), ZoneInfo(bot.file.time_zone)
+        wishes, self.zone = Wishes(bot), bot.zone
         self.crowd, self.rehearsal = Crowd(wishes, chance), Rehearsal(bot, plan.live)
         self.listener = Listener(wishes, chance) if plan.nlu == "meant" else None
         self.results = {} if plan.live else {action: wishes.results(action) for action in bot.actions}

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from dimmi.authoring.conditions import Use, constants_of, uses_of, ways_of
 from dimmi.authoring.reenacting import UNDATED
 from dimmi.authoring.rehearsal import Cue, Rehearsal
 from dimmi.bot.bot import Bot, is_among
+from dimmi.bot.conditions import Use, calls_of, constants_of, uses_of, ways_of
 from dimmi.bot.examples import example_lines
 from dimmi.dialogue.state import Message, State
-from dimmi.nlu.data import MAX_TEXT, Example, Ranked, Understanding
+from dimmi.nlu.data import MAX_TEXT, Example, Understanding
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.words import key_of
 from dimmi.simulation.phrases import phrases_of
@@ -111,7 +111,7 @@ class Wishes:
         """False for an intent that only answers questions, such as `inform`, and is otherwise not understood."""
         if wish.values or wish.words or not wish.intent:
             return True
-        heard = Understanding(wish.intent, 1.0, (Ranked(wish.intent, 1.0),), language=self.language)
+        heard = Understanding.given(wish.intent, language=self.language)
         message = Message(conversation="trial", text=self.examples[wish.intent][0].text[:MAX_TEXT])
         cue = Cue(message, datetime.fromtimestamp(UNDATED, UTC), "", heard, {})
         return Rehearsal(self.bot).turn(State(), cue).outcome != "fallback"
@@ -147,7 +147,7 @@ class Wishes:
 
     def _wishes(self, intents: Sequence[str], condition: str | None) -> Iterator[Wish]:
         reads_text = condition and (
-            Use("scope", "text") in uses_of(condition, True) or "mentions(" in condition
+            Use("scope", "text") in uses_of(condition, True) or any(calls_of(condition, "mentions"))
         )
         phrases = constants_of(condition, True) if condition and reads_text else ()
         words = next((phrase for phrase in phrases if phrase.replace(" ", "").isalnum()), "")

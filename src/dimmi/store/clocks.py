@@ -32,13 +32,13 @@ def reserve(
     A room that is not ready reserves nothing, so that it does not hold the account's other rooms up.
     """
     now = time.time()
-    slot = hold(connection, account[0], now)
+    moment = hold(connection, account[0], now)
     ready = connection.scalar(_READ, {"name": room[0]}) or 0.0
-    if ready > slot or slot > now + horizon:
-        return max(ready, slot), False
+    if ready > moment or moment > now + horizon:
+        return max(ready, moment), False
     for name, gap in (account, room):
-        hold(connection, name, slot + gap)
-    return slot, True
+        hold(connection, name, moment + gap)
+    return moment, True
 
 
 def lead(connection: sa.Connection, name: str, holder: str, seconds: float) -> bool:

@@ -3,7 +3,8 @@
 import getpass
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,16 @@ def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
     except sa.exc.DBAPIError as error:
         raise DimmiError(f"{shown}: cannot open the database: {reason(error)}.") from None
     return engine
+
+
+@contextmanager
+def existing(location: str | Path) -> Iterator[sa.Engine]:
+    """A database that dimmi has written to, for the length of the block."""
+    engine = connect(location, create=False)
+    try:
+        yield engine
+    finally:
+        engine.dispose()
 
 
 def insert(engine: sa.Engine | sa.Connection, table: sa.Table) -> Any:
@@ -132,9 +143,7 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     def dial(dialect: Any, _: object, arguments: Any, options: Any) -> Any:
         try:
             return dialect.connect(*arguments, **options)
-        except (
-            OSError
-        ) as error:  # pg8000 lets those of the handshake through, as when the server is stopping.
+        except OSError as error:  # pg8000 lets those of the handshake through.
             raise dialect.loaded_dbapi.InterfaceError(str(error)) from error
 
     return engine
@@ -142,10 +151,8 @@ def _postgresql(url: sa.URL) -> sa.Engine:
 
 def _encryption(url: sa.URL) -> Any:
     """The `sslmode` in a hosted database's URL, which pg8000 does not read, as its `ssl_context`."""
-    mode, unverified = (
-        str(url.query.get("sslmode", "prefer")),
-        {"disable": False, "prefer": None, "require": True},
-    )
+    mode = str(url.query.get("sslmode", "prefer"))
+    unverified = {"disable": False, "prefer": None, "require": True}
     if mode in unverified:
         return unverified[mode]
     if mode != "verify-full":

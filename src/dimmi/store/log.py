@@ -1,6 +1,6 @@
 """Read the turn log back, and write it in the exchange format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from dimmi.bot.graph import Graph, Vertex
 from dimmi.store import tables
-from dimmi.store.database import connect
+from dimmi.store.database import existing
 from dimmi.turn import Turn
 
 PAGE = 1000
@@ -21,16 +21,23 @@ VERTICES = TypeAdapter(list[Vertex])
 
 def read_conversations(database: str | Path) -> Iterator[list[Turn]]:
     """Each stored conversation's turns in order, without holding more than one in memory."""
-    engine = connect(database, create=False)
-    try:
+    with existing(database) as engine:
         yield from conversations_in(engine)
-    finally:
-        engine.dispose()
 
 
 def conversations_in(engine: sa.Engine, bot: str | None = None) -> Iterator[list[Turn]]:
-    for _, group in groupby(_rows(engine, bot), key=lambda row: (row.bot, row.conversation)):
+    return as_conversations(_rows(engine, bot))
+
+
+def as_conversations(rows: Iterable[sa.Row[Any]]) -> Iterator[list[Turn]]:
+    """From rows of the turns' table, in its own order."""
+    for _, group in groupby(rows, key=lambda row: (row.bot, row.conversation)):
         yield [TURN.validate_python(row._asdict()) for row in group]
+
+
+def as_text(columns: Iterable[sa.Column[Any]]) -> sa.Select[Any]:
+    """A query that leaves JSON unread, for Polars."""
+    return sa.select(*(sa.cast(c, sa.Text) if isinstance(c.type, sa.JSON) else c for c in columns))
 
 
 def _rows(engine: sa.Engine, bot: str | None) -> Iterator[sa.Row[Any]]:
@@ -48,10 +55,8 @@ def _rows(engine: sa.Engine, bot: str | None) -> Iterator[sa.Row[Any]]:
 
 def read_graphs(database: str | Path) -> dict[tuple[str, str], Graph]:
     """The graph of every bot version that was served, by bot and version."""
-    engine = connect(database, create=False)
-    with engine.connect() as connection:
+    with existing(database) as engine, engine.connect() as connection:
         rows = connection.execute(sa.select(tables.graphs)).all()
-    engine.dispose()
     return {(row.bot, row.version): Graph(VERTICES.validate_python(row.vertices)) for row in rows}
 
 

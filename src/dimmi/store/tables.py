@@ -185,9 +185,8 @@ lanes = sa.Table(
     sa.Column("done", sa.BigInteger, nullable=False),
     sa.Column("part", sa.Integer, nullable=False),
     sa.Column("tries", sa.Integer, nullable=False),
-    sa.Column(
-        "due", sa.Double
-    ),  # Null when all is done. While a worker holds the lane, the end of its lease.
+    # Null when all is done. While a worker holds the lane, the end of its lease.
+    sa.Column("due", sa.Double),
     sa.Column("holder", sa.Text),
     sa.Column("time", sa.Double, nullable=False, index=True),
     sa.Index("lanes_due", "box", "due"),

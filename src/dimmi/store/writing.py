@@ -22,10 +22,10 @@ def transact(engine: sa.Engine, work: Callable[[sa.Connection], T]) -> T:
     if engine.name != "sqlite":  # PostgreSQL groups commits by itself.
         with engine.begin() as connection:
             return work(connection)
-    turn, waiting = _queues.get(engine) or _queues.setdefault(engine, (threading.Lock(), []))
+    lock, waiting = _queues.get(engine) or _queues.setdefault(engine, (threading.Lock(), []))
     outcome: Future[T] = Future()
     waiting.append((work, outcome))
-    with turn:
+    with lock:
         if not outcome.done():
             # SQLite's own wait for another process sleeps for ever longer. This one ends at once.
             with locked(f"{engine.url.database}-wal"):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Literal, get_args
 
 import sqlalchemy as sa
@@ -15,7 +14,7 @@ from dimmi.authoring.testing import TestResult, run_tests
 from dimmi.bot.bot import Bot
 from dimmi.dialogue.state import Finished, State
 from dimmi.nlu.markup import read_markup
-from dimmi.store.log import TURN
+from dimmi.store.log import as_conversations
 from dimmi.store.tables import turns
 from dimmi.teaching.drafts import Draft
 from dimmi.teaching.lessons import message_key
@@ -110,5 +109,4 @@ def _conversations(engine: sa.Engine, bot: str, first: Sequence[str]) -> Iterato
             .where(turns.c.conversation.in_(ids), turns.c.number <= OPENING)
         )
         rows = connection.execute(query.order_by(turns.c.conversation, turns.c.number)).all()
-    for _, group in groupby(rows, key=lambda row: row.conversation):
-        yield [TURN.validate_python(row._asdict()) for row in group]
+    return as_conversations(rows)

@@ -7,13 +7,12 @@ from typing import Any
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.replies import Saying
+from dimmi.importers.rasa_payloads import FALLBACK_INTENT
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.protocols.rasa_duckling import dimension_of, duckling_entities
 from dimmi.turn import Slot
 
 Json = dict[str, Any]
-
-_FALLBACK = "nlu_fallback"
 
 
 def options_of(bot: Bot) -> Mapping[str, Any]:
@@ -28,7 +27,7 @@ class ParseData:
 
     def of(self, text: str, heard: Understanding, now: datetime) -> Json:
         ranking = [each for each in heard.ranking if each.intent != heard.intent]
-        ranking.insert(0, Ranked(heard.intent or _FALLBACK, heard.confidence))
+        ranking.insert(0, Ranked(heard.intent or FALLBACK_INTENT, heard.confidence))
         totals: Counter[str] = Counter()
         for each in ranking:
             totals[family_of(each.intent)] += each.confidence  # type: ignore[assignment]
@@ -82,7 +81,7 @@ class ParseData:
 
 
 def family_of(intent: str | None) -> str:
-    return (intent or _FALLBACK).partition("/")[0]
+    return (intent or FALLBACK_INTENT).partition("/")[0]
 
 
 def texts_of(sayings: Sequence[Saying]) -> Iterator[Json]:

@@ -76,10 +76,9 @@ class Tracker:
         }
 
     def slot(self, variable: str, value: Any) -> tuple[str, Any]:
-        names_a_slot = variable == "requested_slot" and isinstance(value, str)
-        return self.slot_names.get(variable, variable), self.slot_names.get(
-            value, value
-        ) if names_a_slot else value
+        if variable == "requested_slot" and isinstance(value, str):
+            value = self.slot_names.get(value, value)
+        return self.slot_names.get(variable, variable), value
 
     def events(self, event: Event) -> Iterator[Json]:
         at, name = {"timestamp": event.time}, event.name or ""

@@ -9,13 +9,12 @@ from typing import Any
 from fastapi import FastAPI, Request
 
 from dimmi.channels.accounts import addresses, read_accounts
-from dimmi.environment import hide_likely_secrets
 from dimmi.errors import DimmiError, suggest
 from dimmi.server.access import TOKEN_VARIABLE, Tokens
 from dimmi.server.base import base_app
 from dimmi.server.channels import mount
 from dimmi.server.host import Host
-from dimmi.server.journal import log_as_json
+from dimmi.server.journal import start_log
 from dimmi.server.link import notices
 from dimmi.server.link.cores import Cores
 from dimmi.server.listening import listen
@@ -28,9 +27,7 @@ log = logging.getLogger(__name__)
 def gateway(channels: str | Path, languages: Iterable[str] = (), **options: Any) -> None:
     """Hold the channels until interrupted. A language, such as `desk:it`, has cores of its own."""
     settings = Settings(**{"database": "gateway.db", **options})
-    if settings.log == "json":
-        log_as_json()
-    hide_likely_secrets()
+    start_log(settings.log)
     accounts = read_accounts(channels)
     apart: dict[str, list[str]] = {bot: [] for bot in accounts}
     for written in languages:

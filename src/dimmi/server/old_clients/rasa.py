@@ -3,7 +3,6 @@
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
@@ -117,7 +116,7 @@ class _OpenWebhook:
 
 def _parsed(service: Service, name: str, asked: Asked) -> dict[str, Any]:
     loaded = service.runtime.hosted[name]
-    now = datetime.now(ZoneInfo(loaded.bot.file.time_zone))
+    now = datetime.now(loaded.bot.zone)
     heard = loaded.model.parse(asked.text, now=now)
     parsed = ParseData(loaded.bot, options_of(loaded.bot)).of(asked.text, heard, now)
     return parsed | ({"message_id": asked.message_id} if asked.message_id else {})

@@ -8,8 +8,9 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
+from dimmi.server.base import refused_by
 from dimmi.server.bodies import explained
-from dimmi.server.host import FAILURES, refusal
+from dimmi.server.host import FAILURES
 from dimmi.server.metrics import count
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -26,10 +27,9 @@ def refusing_with(shape: Callable[[int, str], dict[str, Any]]) -> type[APIRoute]
                 try:
                     return await handle(request)
                 except (HTTPException, *FAILURES) as error:
-                    refused = error if isinstance(error, HTTPException) else refusal(error)
-                status = (
-                    400 if refused.status_code == 422 else refused.status_code
-                )  # Neither platform has 422.
+                    refused = refused_by(error)
+                # Neither platform has 422.
+                status = 400 if refused.status_code == 422 else refused.status_code
                 count("refusals_total", status=str(status))
                 return JSONResponse(shape(status, refused.detail), status, refused.headers)
 

@@ -31,8 +31,7 @@ def install(app: FastAPI, service: Service) -> None:
     async def message(workspace: str, request: Request) -> Response:
         names = service.runtime.folders
         name = next(iter(names)) if len(names) == 1 else workspace
-        trusted = service.admit(request, name, token=_key_of(request))
-        service.require(name)
+        trusted = service.admit_to(request, name, token=_key_of(request))
         sent = await read(request, Sent, empty=b"{}")
         if not trusted and (sent.variables or sent.intents or sent.entities):
             raise HTTPException(403, "Only a caller with a token may send variables, intents or entities.")

@@ -81,8 +81,7 @@ def id_of(bot: Bot, name: str) -> str:
 
 
 def _place_of(bot: Bot, state: State) -> tuple[int, str]:
-    waiting = state.form.node if state.form else state.at
-    return state.turns, id_of(bot, waiting) if waiting else ROOT
+    return state.turns, id_of(bot, state.waiting) if state.waiting else ROOT
 
 
 def _place_in(system: System) -> tuple[int, str]:

@@ -7,6 +7,7 @@ from dimmi.bot.bot import Bot
 from dimmi.logs.watson import BUILT_IN
 from dimmi.server.old_clients.watson_context import id_of
 from dimmi.turn import Reply, Slot, Turn
+from dimmi.unicode import utf16_length
 
 Json = dict[str, Any]
 
@@ -38,7 +39,7 @@ def response_of(bot: Bot, turn: Turn, alternates: bool) -> Json:
 def _entity(found: Slot, text: str) -> Json:
     """Watson's values are texts, and its places count UTF-16 units."""
     name, value = found.entity or found.slot, found.value
-    location = [len(text[:place].encode("utf-16-le")) // 2 for place in (found.start, found.end)]
+    location = [utf16_length(text[:place]) for place in (found.start, found.end)]
     numeric = {"metadata": {"numeric_value": value}} if isinstance(value, int | float) else {}
     if name in _SYSTEM and (numeric or found.details):
         name, value = _SYSTEM[name], f"{value}:00" if name == "time" and len(str(value)) == 5 else value

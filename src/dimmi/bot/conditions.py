@@ -89,6 +89,19 @@ def constants_of(source: str, condition: bool) -> Iterator[str]:
     return (c.value for c in _tree(source, condition).find_all(nodes.Const) if isinstance(c.value, str))
 
 
+def calls_of(condition: str, *functions: str) -> Iterator[nodes.Call]:
+    tree = _tree(condition, True)
+    calls = (node for node in (tree, *tree.find_all(nodes.Call)) if isinstance(node, nodes.Call))
+    return (call for call in calls if isinstance(call.node, nodes.Name) and call.node.name in functions)
+
+
+def intents_of(condition: str) -> set[str]:
+    """Those that a condition compares the message's intent with, or reads the score of."""
+    scored = (first for call in calls_of(condition, "score") for first in call.args[:1])
+    compared = (use.value for use in uses_of(condition, True) if _is_intent(use))
+    return {*map(str, compared), *(str(each.value) for each in scored if isinstance(each, nodes.Const))}
+
+
 def _uses(node: nodes.Node) -> Iterator[Use]:
     if (isinstance(node, nodes.Compare) and (uses := _compared(node, ("eq", "ne", "in", "notin")))) or (
         isinstance(node, nodes.Call) and (uses := _compared(node))
