@@ -8,7 +8,7 @@ demo: .venv/.run
 	$(BIN)/dimmi demo
 
 test: .venv/.dev .venv/.rasa-sdk
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -m "not slow" -n 2 --dist loadgroup --no-loadscope-reorder
 
 test-slow: .venv/.dev .venv/.aiogram
 	$(BIN)/pytest -m slow

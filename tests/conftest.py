@@ -15,15 +15,31 @@ import httpx
 import pytest
 
 DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / "data"))
+LONGEST = ("nlu", "studio", "server", "channels", "bikes", "authoring", "analytics")
+"""These folders start first, so that both processes end at about the same time."""
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the other process's core.
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `--dist loadgroup`, a folder's tests run in one process, and so share its servers and trained models."""
+
+    def folder_of(item):
+        return os.path.relpath(item.path, Path(__file__).parent).partition(os.sep)[0]
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(folder_of(item)))
+    items.sort(key=lambda item: (*LONGEST, folder_of(item)).index(folder_of(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
-    """Each run trains its own models. Encoders and towns, which are slow to get, come from the user's cache."""
+    """Each process trains its own models. What is slow to get and cannot go stale comes from the user's cache."""
     from dimmi.files import cache_folder
 
     cache = tmp_path_factory.mktemp("cache")
-    for shared in (cache_folder() / "encoders", cache_folder() / "towns"):
+    for shared in (cache_folder() / name for name in ("encoders", "programs", "towns")):
         shared.mkdir(parents=True, exist_ok=True)
         (cache / shared.name).symlink_to(shared)
     with pytest.MonkeyPatch.context() as patch:

@@ -74,13 +74,13 @@ def serve_shop(serving, shop, tmp_path_factory):
     return serve
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def doubles():
     with ExitStack() as stack:
         yield {name: stack.enter_context(kind()) for name, kind in DOUBLES.items()}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def client(serve_shop, doubles, tmp_path_factory):
     """One server on every channel. Its log must hold no secret in the end."""
     channels = {name: double.settings | FAST for name, double in doubles.items()}

@@ -21,7 +21,7 @@ def studio(tmp_path_factory, serving):
         yield client
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser(chromium):
     """Not for the whole session: while Playwright runs, it holds the thread's event loop."""
     from playwright.sync_api import expect, sync_playwright
