@@ -1,4 +1,4 @@
-"""Read secrets from the environment, and keep them out of the log."""
+"""What the process is given: its cores, and its secrets, which are kept out of the log."""
 
 import logging
 import os
@@ -61,3 +61,8 @@ def _without_secrets(*arguments: Any, **options: Any) -> logging.LogRecord:
         if (clean := blanked(trace)) != trace:
             record.exc_info, record.exc_text = None, clean
     return record
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

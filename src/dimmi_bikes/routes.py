@@ -65,7 +65,7 @@ class Router:
         if server and url and metres > _IN_SIGHT and clock.now() >= self._paused_until.get(url, 0):
             try:
                 return _believed(start, end, mode, *_ASK[server.kind](url, start, end, mode))
-            except (web.Unavailable, LookupError, TypeError, ValueError, AttributeError) as error:
+            except (web.Unavailable, *web.MALFORMED) as error:
                 logging.getLogger(__name__).warning("The router gave no %s: %s", mode, error)
                 # 400 is about these two points. Anything else would make every leg wait in vain.
                 if isinstance(error, web.Unavailable) and error.status != 400:

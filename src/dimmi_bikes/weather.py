@@ -37,7 +37,7 @@ def rain_ahead(settings: WeatherSettings, point: Point, minutes: float = 60) -> 
             url, query | asked, keep=900, timeout=1.5, rate=web.Rate(400, 3600), rest=120
         )
         return _first_rain(forecast, clock.now(), minutes * 60)
-    except (web.Unavailable, LookupError, TypeError, ValueError) as error:
+    except (web.Unavailable, *web.MALFORMED) as error:
         logging.getLogger(__name__).warning("No forecast: %s", error)
         return None
 

@@ -21,6 +21,8 @@ from dimmi_bikes import clock
 MOST_BYTES = 20_000_000
 CACHE_BYTES = 16_000_000
 MOST_REDIRECTS = 3
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What reading an answer of the wrong shape can raise."""
 
 _lock = threading.Lock()
 _answers: OrderedDict[tuple[str, bytes, str], tuple[float, bytes]] = OrderedDict()

@@ -3,8 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import dimmi
-from dimmi.bot.bot import Bot
-from dimmi.bot.saving import COMMENT, dump_yaml, save_bot
+from dimmi.bot.saving import COMMENT, dump_yaml
 from dimmi.bot.schema import BotFile
 
 TRAPS = "no|null|~|1.10|00184|1e3|true|- |: | #|\n|\n\n| |'|\"|\\|[|]|,|&a|*a|!|---|...|<<|=|\t|\r|\x85|é👍🏽".split(
@@ -64,7 +63,7 @@ bots = st.fixed_dictionaries(
 @example({"dialog": [{"say": {"payload": [1234567890123456789, 1e-07, 1.5e21, 1e16, "1e+16", "-0.0"]}}]})
 def test_saving_and_loading_a_bot_changes_nothing(tmp_path_factory, tree):
     file, path = BotFile.model_validate(tree), tmp_path_factory.mktemp("saved") / "bot.yml"
-    save_bot(Bot(file, "bot"), path)
+    path.write_text(dump_yaml(file.model_dump(exclude_defaults=True, by_alias=True)), encoding="utf-8")
     # As JSON, since Python takes 1, 1.0 and true for the same.
     assert dimmi.read_bot(path).file.model_dump_json() == file.model_dump_json()
 

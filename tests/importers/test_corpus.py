@@ -7,7 +7,7 @@ import pytest
 
 import dimmi
 from dimmi.bot.examples import example_lines
-from dimmi.bot.saving import save_bot
+from dimmi.bot.saving import dump_yaml
 
 COUNTS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "import_counts.py"))
 LARGE = ("watson", "rasa")
@@ -28,5 +28,6 @@ def test_every_public_bot_imports_with_exact_counts_and_saves_unchanged(data, br
         assert (bot.report.platform, bot.report.intents, bot.report.examples) == (platform, intents, examples)
         # Counterexamples, patterns and Alexa's standard intents add to those that the platform counts.
         assert len(list(example_lines(bot.file))) >= examples, source
-        save_bot(bot.bot, tmp_path / "bot.yml")
+        tree = bot.file.model_dump(exclude_defaults=True, exclude={"include"}, by_alias=True)
+        (tmp_path / "bot.yml").write_text(dump_yaml(tree), encoding="utf-8")
         assert dimmi.read_bot(tmp_path).file.model_dump() == bot.file.model_dump() | {"include": ()}, source

@@ -7,14 +7,11 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from yaml.resolver import Resolver
 
-from dimmi.bot.bot import Bot
 from dimmi.bot.fields import is_literal
-from dimmi.files import replacing
 
 COMMENT = "\0comment"
 """The key of a mapping's comments, which are written above it."""
@@ -30,13 +27,6 @@ _MAX_SIMPLE_KEY = 250
 
 class Lines(list[str]):
     """Texts that are written as a block, one a line, where a key takes that form."""
-
-
-def save_bot(bot: Bot, path: Path) -> None:
-    """Write a bot as one file, whatever files it was read from."""
-    tree = bot.file.model_dump(exclude_defaults=True, exclude={"include"}, by_alias=True)
-    with replacing(path) as new:
-        new.write_text(dump_yaml(tree), encoding="utf-8")
 
 
 def dump_yaml(tree: Any) -> str:

@@ -4,7 +4,6 @@ It runs in two halves, because the first is all that slots need, and is enough f
 """
 
 import hashlib
-import os
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from dimmi.environment import cores
 from dimmi.files import cache_folder, replacing
 from dimmi.nlu.arrays import Floats, unit
 from dimmi.nlu.words import MAX_PIECES, lower, split_words
@@ -116,7 +116,7 @@ class Spelling(Encoder):
 
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map` on threads, which ONNX Runtime lets run side by side."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(min(cores(), 8)) as pool:
         for start in range(0, len(items), 1024):
             yield from pool.map(function, items[start : start + 1024])
 

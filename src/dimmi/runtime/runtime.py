@@ -1,6 +1,5 @@
 """One turn, end to end: read the conversation, work the turn out, commit, reply."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -18,6 +17,7 @@ from dimmi.bot.bot import Bot
 from dimmi.dialogue.engine import welcome
 from dimmi.dialogue.session import refreshed
 from dimmi.dialogue.state import Message, State
+from dimmi.environment import cores
 from dimmi.nlu.model import Model
 from dimmi.runtime import keeping
 from dimmi.runtime.bots import Bots
@@ -80,7 +80,7 @@ class Runtime:
         public_url: str | None = None,
     ) -> None:
         self._address = public_url and public_url.rstrip("/")
-        self._cores = Semaphore(max((os.cpu_count() or 1) // workers, 1))
+        self._cores = Semaphore(max(cores() // workers, 1))
         # The bots come first, so that a mistake in one leaves no new database behind.
         first: list[Bot] = []
         self.hosted = Bots([bots] if isinstance(bots, str | Path) else bots, first.append, preload)

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dimmi_bikes.geometry import Point
+from dimmi_bikes.web import MALFORMED
 
 Row = dict[str, Any]
-MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 def each(rows: Any, read: Callable[[Row], Any]) -> Iterator[Any]:

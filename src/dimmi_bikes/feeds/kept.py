@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from dimmi_bikes import clock
-from dimmi_bikes.feeds.fields import MALFORMED
-from dimmi_bikes.web import Unavailable
+from dimmi_bikes.web import MALFORMED, Unavailable
 
 T = TypeVar("T")
 RETRY_SECONDS = 30

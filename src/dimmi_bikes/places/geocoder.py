@@ -30,7 +30,7 @@ def geocode(server: Geocoder, text: str, near: Point | None, bounded: bool, lang
     def matches(answer: Any) -> list[Match]:
         try:
             return read(answer, text)
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except web.MALFORMED:
             raise web.Unavailable(f"{server.url} does not answer as a {server.kind} server does") from None
 
     url = f"{server.url}/{path}"

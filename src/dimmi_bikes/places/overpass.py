@@ -62,7 +62,7 @@ class Overpass:
         form = {"data": f"[out:json][timeout:25];({wanted});out center;"}
         try:
             return _read(web.fetch_json(self._url, form=form, rate=rate_of(self._url), timeout=30))
-        except (web.Unavailable, KeyError, TypeError, ValueError, AttributeError) as error:
+        except (web.Unavailable, *web.MALFORMED) as error:
             logging.getLogger(__name__).warning("Overpass gave no places: %s", error)
             return None
 

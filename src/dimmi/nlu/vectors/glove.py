@@ -4,7 +4,6 @@ The paper descends the gradient a pair at a time. With the context vectors held 
 small linear problem, which a few steps of conjugate gradients solve on blocks that stay in the processor's cache.
 """
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
+from dimmi.environment import cores
 from dimmi.nlu.arrays import Floats, Ints
 from dimmi.nlu.progress import track
 
@@ -31,8 +31,7 @@ def fit_glove(counts: csr_array, *, size: int, epochs: int) -> Floats:
     tables = np.random.default_rng(0).standard_normal((2, counts.shape[0], size + 1), np.float32) / size**0.5
     tables[..., -1] = 0
     blocks = list(_blocks(np.diff(counts.indptr), max(BLOCK // size, 1)))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with threadpool_limits(1), ThreadPoolExecutor(cores) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(cores()) as pool:
         for step in track(range(2 * epochs), "Fitting vectors", 2 * epochs):
             # The counts are symmetric, so the same rows serve both tables.
             list(pool.map(partial(_improve, counts, tables[step % 2], tables[1 - step % 2]), blocks))
