@@ -317,6 +317,9 @@ def test_no_false_alarms(language, texts):
         ("en", "one second", "duration", 1),
         ("en", "555 0132", "phone", "5550132"),
         ("en", "example.shop", "url", "example.shop"),
+        ("en", "none", "number", 0),
+        ("en", "no kids, thanks", "number", 0),
+        ("it", "nessuno", "number", 0),
         ("it", "sei", "number", 6),
         ("it", "una pizza", "number", 1),
         ("it", "tre e mezza", "time", "15:30"),
@@ -331,7 +334,9 @@ def test_the_pending_question_does_not_overrule_clear_words():
     assert read("a table for 4", expected="number") == [("4", "number", 4)]
     assert read("may I come today", expected="date") == [("today", "date", "2027-01-06")]
     assert read("for 2 people", expected="time") == [("2", "number", 2)]
-    assert read("one moment", expected="number") == []
+    for text in ("one moment", "none of your business", "no"):
+        assert read(text, expected="number") == []
+    assert read("none") == read("nessun problema", "it", expected="number") == []
     for text in ("sei un robot?", "a che ora aprite?", "non so l'ora"):
         assert read(text, "it", expected="time") == []
     assert [found[:2] for found in read("ora", "it", expected="time")] == [("ora", "time")]

@@ -63,3 +63,29 @@ def test_a_long_repetitive_message_takes_linear_time(unit):
 def test_importing_loads_no_grammar():
     code = "import sys, dimmi.nlu.builtin; sys.exit('dimmi.nlu.builtin.finder' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("language", "marks"), [("en", ",."), ("it", ".,")])
+def test_an_amount_reads_back_as_it_was_written(language, marks):
+    @settings(max_examples=100, derandomize=True, deadline=None, database=None)
+    @given(st.integers(0, 10**11), st.sampled_from(["{:,.2f}", "€{:,.2f}", "{:.2f} euro", "{:,.2f}%"]))
+    def check(cents, form):
+        text = form.format(cents / 100).translate(str.maketrans(",.", marks))
+        assert [mention.value for mention in find(text, language, NOW)] == [cents / 100], text
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("language", "form"),
+    [("en", "%B %d, %Y at %I:%M %p"), ("en-GB", "%d/%m/%Y %H:%M"), ("it", "il %d.%m.%Y alle %H.%M")],
+)
+def test_a_moment_reads_back_as_it_was_written(language, form):
+    @settings(max_examples=100, derandomize=True, deadline=None, database=None)
+    @given(st.datetimes(datetime(1900, 1, 1), datetime(2099, 12, 31)))  # noqa: DTZ001
+    def check(moment):
+        day, hour = find(text := moment.strftime(form), language, NOW)
+        assert day.value == f"{moment:%Y-%m-%d}", text
+        assert f"{moment:%H:%M}" in (hour.value, hour.details.get("alternative")), text
+
+    check()

@@ -21,6 +21,7 @@ WORDS: Words = {
     " is|was|will|would|can|works|should|i|we|it|that",
     # Numbers
     "NUM": {2: "a? couple of, a couple"},
+    "NONE": {0: "none, nobody, nil, no ~COUNTED"},
     "DOUBTFUL_ORD": {1: "first", 2: "second"},
     "ORDINAL_SUFFIX": "st, nd, rd, th",
     "SCALE": {12: "dozen", 100: "hundred", 1000: "thousand, grand", 10**6: "million", 10**9: "billion"},
@@ -130,7 +131,7 @@ WORDS: Words = {
     " ~at? one ~of|point, ~just? one ~moment|sec, one ~-? ~way, one more ~thing|time|question,"
     " one day ~i|we, a|one second|sec, ~wait|just|on a|one minute|min,"
     " ~good|nice|great morning|afternoon|evening|night, ~merry|happy HOLIDAY,"
-    " ~once|twice|times|MONEY|UNIT A UNIT, ~per night ~STOP",
+    " ~once|twice|times|MONEY|UNIT A UNIT, ~per night ~STOP, none ~of",
     "VETO": "may ~be|have|not|need|also, pound|pounds ~of, last ~week|weekend|month ~of",
     "NOT_A_NUMBER": "o, oh, hundreds, thousands, millions, billions, ones, zeros, thirds, fifths, tens",
 }

@@ -26,6 +26,7 @@ WORDS: Words = {
     # Numbers
     "NUM": {2: "un paio di|d?"},
     "DOUBTFUL_NUM": {1: "uno", 6: "sei"},
+    "NONE": {0: "nessuno|nessuna ~STOP, nessun ~bambino|adulto|ospite"},
     "DOUBTFUL_ORD": {1: "primo, prima", 2: "secondo, seconda", 4: "quarto", 6: "sesto", 9: "nona"},
     "ORDINAL_SUFFIX": "°, º, ª, esimo, esima",
     "SCALE": {

@@ -143,7 +143,9 @@ rules.same("TIME_ASKED", "it=DIAL|COMPACT")
 
 @rules.add("SET_CLOCK", "clock=DIAL|CLOCK|COMPACT MERIDIEM")
 def _set(clock: Clock, meridiem: str) -> Clock | None:
-    found = clock.within(meridiem)
+    # A leading zero alone means a clock of 24 hours, but not in "02:00 PM".
+    later = [reading + DAY // 2 for reading in clock.readings if reading < DAY // 2]
+    found = clock._replace(readings=(*clock.readings, *later)).within(meridiem)
     # "Monday, 3 at night" is on Monday, unlike "Monday night at 3".
     return found and found._replace(readings=(found.readings[0] % DAY,))
 
