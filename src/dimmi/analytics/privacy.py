@@ -7,15 +7,25 @@ import polars as pl
 
 from dimmi.analytics.shards import opens
 
-# The look-behind keeps a long word from being scanned again from each of its letters.
-EMAIL = r"(?<![\w.%+'-])[\w.%+'-]+(?:[@\uff20]|%40)[\w-]+(?:\.[\w-]+)+"
+_DOMAIN = r"[^\W\d][\w-]*"
+_END = r"(?:com|net|org|edu|it|de|fr|es|uk|co)\b"
+_PROVIDER = r"(?:gmail|hotmail|outlook|yahoo|icloud|libero|virgilio)\b"
+_DOT = r"(?: (?:dot|punto) | ?[(\[]dot[)\]] ?)"
+_SIGN = r"(?:[@\uff20]+|%40| ?[(\[]at[)\]] ?| chiocciola )"
+# Also as people mistype, dictate or disguise one. The look-behind keeps a long word from being scanned
+# again from each of its letters.
+EMAIL = (
+    rf"(?i:(?<![\w.%+'-])[\w.%+'-]+(?:{_SIGN}\.?(?:{_DOMAIN}|[\w-]+(?=\.\w))"
+    rf"| ?[@\uff20] ?(?:{_PROVIDER}|{_DOMAIN}(?=\.[a-z]{{2}}))| at (?:{_PROVIDER}|{_DOMAIN}(?={_DOT})))"
+    rf"(?:(?:\.+|{_DOT})[\w-]+|(?:,| \.){_END})*)"
+)
 DATE = r"(?:19|20)\d\d-[01]\d-[0-3]\d|[0-3]?\d[./-][0-3]?\d[./-](?:19|20)\d\d|(?:19|20)\d\d-(?:19|20)\d\d"
 NUMBER = r"(?:\(?\+|\()?\d(?:(?:[^\S\n]|[()./\u2010-\u2015-]){0,3}\d){6,}"
 PRIVATE = re.compile(rf"(?P<email>{EMAIL})|(?P<date>\b(?:{DATE})(?![ ./-]?\d{{3}}|\d))|{NUMBER}")
 # WhatsApp and SMS name a conversation by its phone number. Unix times, dates and short counters are not such.
 BARE_PHONE = r"(?:^|(?<=:))(?!1\d{9}(?:\d{3})?$|20[23]\d[01]\d[0-3])\d{10,15}$"
 PRIVATE_ID = re.compile(rf"(?P<email>{EMAIL})|\+\d[\d -]{{6,}}|{BARE_PHONE}")
-SUSPECT = r"[@\uff20]|%40|(?:\d\D{0,3}){6}\d|\+\d"
+SUSPECT = rf"(?i){_SIGN}|{_DOT}| at {_PROVIDER}|(?:\d\D{{0,3}}){{6}}\d|\+\d"
 """A quick first look: a text without this has nothing to mask."""
 CARD_DIGITS = 13
 

@@ -1,7 +1,8 @@
+import polars as pl
 import pytest
 
 from dimmi.analytics import analyze
-from dimmi.analytics.privacy import mask
+from dimmi.analytics.privacy import mask, mask_column
 from dimmi.analytics.writing import OUTPUTS, outputs
 from dimmi.errors import DimmiError
 
@@ -14,6 +15,16 @@ def contents(folder):
     ("text", "shown"),
     [
         ("write to anna.rossi+x@example.co.uk.", "write to <EMAIL>."),
+        ("anna@gmail, a@example,com or a@@example..org", "<EMAIL>, <EMAIL> or <EMAIL>"),
+        ("anna @ example.com, anna@ Gmail .com", "<EMAIL>, <EMAIL>"),
+        (
+            "anna at example dot com; a(at)example.org; anna chiocciola libero punto it",
+            "<EMAIL>; <EMAIL>; <EMAIL>",
+        ),
+        (
+            "meet @ 5.30, 2@15, ask @anna or look at example.com",
+            "meet @ 5.30, 2@15, ask @anna or look at example.com",
+        ),
         ("/join?to=anna%40example.com&x=1", "/join?to=<EMAIL>&x=1"),
         ("tel.+39 333 123 4567, or (415) 555-0132", "tel.<PHONE>, or <PHONE>"),
         ("011/1234567 o 06.12.34.56.78", "<PHONE> o <PHONE>"),
@@ -24,6 +35,7 @@ def contents(folder):
 )
 def test_contact_details_are_masked_and_dates_are_not(text, shown):
     assert mask(text) == shown
+    assert mask_column(pl.Series(text.split("; "))).to_list() == shown.split("; ")
 
 
 def test_no_file_holds_contact_details_unless_asked_to(tmp_path, write_log):
