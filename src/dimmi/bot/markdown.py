@@ -33,11 +33,18 @@ def to_html(shielded: str) -> str | None:
     plain = html.escape(shielded)
     text = html.escape(_ESCAPE.sub(lambda sign: sign[1].translate(SHIELD), shielded))
     text = _CODE.sub(lambda code: f"<code>{code[1].translate(SHIELD)}</code>", text)
-    text = _LINK.sub(lambda link: f"[{link[1]}]({link[2].translate(SHIELD)})", text)
+    # A style lies inside a link or around it, and never across its edge.
+    text = _LINK.sub(
+        lambda link: f"[{_styled(link[1]).translate(SHIELD)}]({link[2].translate(SHIELD)})", text
+    )
+    text = _LINK.sub(_link, _styled(text))
+    return None if text == plain else text.translate(UNSHIELD).replace("\n", "<br>")
+
+
+def _styled(text: str) -> str:
     for pattern, tag in _STYLES:
         text = pattern.sub(rf"<{tag}>\1</{tag}>", text)
-    text = _LINK.sub(_link, text)
-    return None if text == plain else text.translate(UNSHIELD).replace("\n", "<br>")
+    return text
 
 
 def _link(link: re.Match[str]) -> str:

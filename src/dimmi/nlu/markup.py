@@ -11,7 +11,9 @@ _BROKEN = re.compile(r"\] ?\(|\]\{")
 def read_markup(line: str) -> tuple[str, tuple[Slot, ...]]:
     """The plain text and its slots. Raises ValueError for a mark that is not whole."""
     if _BROKEN.search(_MARK.sub("_", line)):
-        raise ValueError(f'"{line}" has a broken slot mark. Write [words](slot), or \\] for a plain bracket.')
+        raise ValueError(
+            f'"{line[:200]}" has a broken slot mark. Write [words](slot), or \\] for a plain bracket.'
+        )
     text, slots, done = "", [], 0
     for mark in _MARK.finditer(line):
         sign, words, slot, value = mark.groups()
@@ -21,7 +23,7 @@ def read_markup(line: str) -> tuple[str, tuple[Slot, ...]]:
             text += sign
             continue
         if not words.strip() or not slot.strip():
-            raise ValueError(f'"{line}" has an empty slot mark. Write [words](slot).')
+            raise ValueError(f'"{line[:200]}" has an empty slot mark. Write [words](slot).')
         start = len(text) + len(words) - len(words.lstrip())
         slots.append(Slot(start, start + len(words.strip()), slot.strip(), (value or words).strip()))
         text += words
