@@ -1,9 +1,13 @@
 import gzip
+import os
+import signal
+from pathlib import Path
 
 import pytest
 
+from dimmi import files
 from dimmi.errors import DimmiError
-from dimmi.files import read_text, replacing
+from dimmi.files import read_lines, read_text, replacing, replacing_in
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -48,3 +52,49 @@ def test_an_interrupted_write_leaves_what_was_there(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         interrupted()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]
+
+
+def test_a_gzip_cannot_hide_a_long_file_or_line(tmp_path, monkeypatch):
+    (path := tmp_path / "a.gz").write_bytes(gzip.compress(b"short\n" + b"a" * 3_000_000))
+    with pytest.raises(DimmiError, match="the file has more than 2 million"):
+        read_text(path, 2_000_000)
+    monkeypatch.setattr(files, "MAX_CHARACTERS", 2_000_000)
+    with pytest.raises(DimmiError, match="a line has more than"):
+        list(read_lines(path))
+
+
+def interrupt_after(monkeypatch, method):
+    usual = getattr(Path, method)
+    monkeypatch.setattr(Path, method, lambda *paths: (usual(*paths), signal.raise_signal(signal.SIGINT))[0])
+
+
+def test_ctrl_c_between_two_renames_loses_no_folder(tmp_path, monkeypatch):
+    (tmp_path / "model").mkdir()
+    monkeypatch.delattr(files.ctypes, "CDLL")  # A system that cannot exchange two folders.
+    interrupt_after(monkeypatch, "rename")
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "model") as new:
+        (new / "weights").mkdir(parents=True)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["model", "weights"]
+
+
+def test_ctrl_c_between_two_files_leaves_no_mix_of_old_and_new(tmp_path, monkeypatch):
+    def write(text):
+        with replacing_in(tmp_path / "report", "ab") as new:
+            for path in new.values():
+                path.write_text(text)
+
+    write("old")
+    interrupt_after(monkeypatch, "replace")
+    with pytest.raises(KeyboardInterrupt):
+        write("new")
+    assert [path.read_text() for path in (tmp_path / "report").iterdir()] == ["new", "new"]
+
+
+def test_a_private_file_stays_private_and_a_pipe_stays_a_pipe(tmp_path):
+    (tmp_path / "file").touch(0o600)
+    os.mkfifo(tmp_path / "pipe")
+    for name in ("file", "pipe"):
+        with replacing(tmp_path / name) as new:
+            new.touch()
+    assert (tmp_path / "file").stat().st_mode & 0o777 == 0o600
+    assert (tmp_path / "pipe").is_fifo()

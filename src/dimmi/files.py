@@ -1,22 +1,38 @@
 """Read users' text files, and write results whole or not at all."""
 
+import ctypes
+import glob
 import gzip
 import io
 import json
 import os
 import shutil
+import signal
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from dimmi.errors import DimmiError
 
+MAX_CHARACTERS = 250_000_000
+"""Of a file that is read whole, and of one line of any other. Counted as read: a gzip or a pipe hides its size."""
 UNUSED_DAYS = 30
 """What a cache has not been asked for in this long is deleted."""
+
+
+class _TooLongError(Exception):
+    pass
+
+
+class _Text(io.TextIOWrapper):
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        if len(line := super().readline(MAX_CHARACTERS + 1 if size < 0 else size)) > MAX_CHARACTERS:
+            raise _TooLongError
+        return line
 
 
 @contextmanager
@@ -24,7 +40,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
     """A Unicode text file, gzipped if its name says so. Each line end reads as "\\n"."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
-            yield io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]))
+            yield _Text(raw, json.detect_encoding(raw.peek(4)[:4]))
+    except _TooLongError:
+        raise too_long(f"{path}: a line") from None
     except UnicodeError:
         raise DimmiError(f"{path}: this is not UTF-8 text. Save the file with the encoding UTF-8.") from None
     except (OSError, EOFError, zlib.error) as error:
@@ -36,8 +54,23 @@ def read_lines(path: Path) -> Iterator[str]:
         yield from file
 
 
-def read_text(path: Path) -> str:
-    return "".join(read_lines(path))
+def read_text(path: Path, most: int = MAX_CHARACTERS) -> str:
+    blocks: list[str] = []
+    with open_text(path) as file:
+        while block := file.read(2**20):
+            if len(blocks) * 2**20 + len(block) > most:
+                raise too_long(f"{path}: the file", most)
+            blocks.append(block)
+    return "".join(blocks)
+
+
+def matching(folder: Path, pattern: str) -> list[Path]:
+    """As in a shell, `*` leaves out hidden files, such as those that macOS and editors put beside a file."""
+    return sorted(folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+
+
+def too_long(what: str, most: int = MAX_CHARACTERS) -> DimmiError:
+    return DimmiError(f"{what} has more than {most // 10**6} million characters. Split it.")
 
 
 @contextmanager
@@ -46,16 +79,72 @@ def replacing(target: Path) -> Iterator[Path]:
 
     The caller decides whether what is at the target may be lost.
     """
+    if target.is_char_device() or target.is_fifo():  # Such as /dev/stdout, which must stay what it is.
+        yield target
+        return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=f".{target.name}.", dir=target.parent))
+    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
+        yield (new := Path(scratch, "new"))
+        if target.is_dir() != new.is_dir() and target.exists():
+            raise DimmiError(f"{target}: a {'folder' if target.is_dir() else 'file'} is in the way.")
+        if target.exists():
+            shutil.copymode(target, new)
+        if target.is_dir():
+            _swap(new, target)
+        else:
+            new.replace(target)
+
+
+@contextmanager
+def replacing_in(folder: Path, names: Iterable[str]) -> Iterator[dict[str, Path]]:
+    """A path to make each of a folder's files at. None takes its place until all are written; then all do, in order."""
+    with ExitStack() as signals, ExitStack() as moves:
+        if folder.exists():  # File by file, as a database or a shell may have it open.
+            yield {name: moves.enter_context(replacing(folder / name)) for name in reversed([*names])}
+        else:
+            new = moves.enter_context(replacing(folder))
+            paths = {name: new / name for name in names}
+            for path in paths.values():
+                path.parent.mkdir(parents=True, exist_ok=True)
+            yield paths
+            if folder.exists():
+                raise DimmiError(f"{folder}: another program has just made this folder. Try again.")
+        signals.enter_context(_uninterrupted())
+
+
+def _swap(new: Path, target: Path) -> None:
+    """A folder cannot be renamed over another. Linux exchanges the two at one stroke; elsewhere it takes two."""
+    here, exchange = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
+    with suppress(AttributeError, OSError, TypeError):
+        if ctypes.CDLL(None).renameat2(here, bytes(new), here, bytes(target), exchange) == 0:
+            return
+    with _uninterrupted():
+        old = target.rename(new.with_name("old"))
+        try:
+            new.rename(target)
+        except OSError:
+            with suppress(OSError):  # Unless another process has put its own there.
+                old.rename(target)
+            raise
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C and `kill` take effect after the block."""
+    caught: list[int] = []
     try:
-        yield scratch / "new"
-        if target.is_dir() and (scratch / "new").is_dir():
-            target.rename(scratch / "old")
-        (scratch / "new").replace(target)
+        with ExitStack() as handlers:
+            with suppress(ValueError):  # Only the main thread is ever interrupted.
+                for number in filter(
+                    lambda n: signal.getsignal(n) is not None, (signal.SIGINT, signal.SIGTERM)
+                ):
+                    usual = signal.signal(number, lambda number, _: caught.append(number))
+                    handlers.callback(signal.signal, number, usual)
+            yield
     finally:
-        shutil.rmtree(scratch)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 @contextmanager

@@ -2,19 +2,24 @@
 
 import csv
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from dimmi.errors import DimmiError
-from dimmi.files import read_lines, read_text
+from dimmi.files import read_text
 
 MAX_TITLE_ROWS = 50
-_END = "\uffff"
-"""A last line that no text has. A cell that swallows it had an open quote, and has swallowed rows too."""
+MAX_VALUES = 10_000_000
+"""Of a JSON text, counted by its commas and brackets. Each may take 25 times its size in memory."""
+
+_QUOTED = r' *"(?:[^"]|"")*+"[^\S\t\n]*'
+_SHEET_ERROR = re.compile(r"#(NAME\?|N/A|REF!|VALUE!|DIV/0!|ERROR!|NOME\?|N/D|RIF!|VALORE!)")
 
 
 class NoHeaderError(DimmiError):
@@ -32,9 +37,9 @@ class Record(BaseModel):
         return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
 
 
-VERDICTS = dict.fromkeys("true t yes y 1 1.0 vero sì si".split(), True)
-VERDICTS |= dict.fromkeys("false f no n 0 0.0 falso".split(), False)
-"""An Italian spreadsheet saves its own words for true and false."""
+VERDICTS = dict.fromkeys("true t yes y 1 1.0 vero sì si wahr vrai verdadero verdadeiro".split(), True)
+VERDICTS |= dict.fromkeys("false f no n 0 0.0 falso falsch faux".split(), False)
+"""A spreadsheet saves true and false in its own language."""
 
 
 def _verdict(value: Any) -> Any:
@@ -50,33 +55,53 @@ def file_format(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_objects(path: Path, skipped: list[str]) -> Iterator[tuple[str, Any]]:
-    """The values of a JSON Lines or JSON file. The places of lines that are not JSON go to `skipped`."""
-    if file_format(path) == ".json":
-        try:
-            document = json.loads(read_text(path))
-        except json.JSONDecodeError as error:
-            # A whole value with more after it is JSON Lines under another name.
-            if error.msg != "Extra data":
-                raise DimmiError(
-                    f"{path}:{error.lineno}: this is not JSON ({error.msg}). Mend it or export it again; "
-                    "if it has one object a line, name it .jsonl."
-                ) from None
-        except (ValueError, RecursionError):
-            raise DimmiError(
-                f"{path}:1: this is not JSON within the limits on nesting and digits. Export it again."
-            ) from None
-        else:
-            items = document if isinstance(document, list) else [document]
-            yield from ((f"{path}, item {number}", item) for number, item in enumerate(items, 1))
-            return
-    for number, line in enumerate(read_lines(path), 1):
-        try:
-            if line.strip():
-                # Pages that were joined into one file each bring their byte order mark.
-                yield f"{path}:{number}", json.loads(line.lstrip("\ufeff"))
-        except (ValueError, RecursionError):
-            skipped.append(f"{path}:{number}")
+def read_json(path: Path) -> Any:
+    return _decoded(read_text(path), path)
+
+
+def _decoded(text: str, path: Path, line: int = 0, **options: Any) -> Any:
+    """`line` is where the text stands, if it is one line of its file."""
+    where = f"{path}:{line or 1}"
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise DimmiError(f"{where}: JSON of more than {MAX_VALUES:,} values. Split it.")
+    try:
+        # Pages that were joined into one file each bring their byte order mark.
+        return json.loads(text.lstrip("\ufeff"), strict=False, **options)
+    except json.JSONDecodeError as error:
+        raise DimmiError(
+            f"{path}:{line or error.lineno}: this {'line ' * bool(line)}is not JSON ({error.msg}). "
+            "Mend it or export it again."
+        ) from None
+    except (ValueError, RecursionError):
+        raise DimmiError(f"{where}: nested too deeply, or a number is too long. Export it again.") from None
+    except KeyError as twice:
+        raise DimmiError(f'{where if line else path}: "{twice.args[0]}" is given twice. Keep one.') from None
+
+
+def _objects(text: str, path: Path) -> Iterator[tuple[str, Any]]:
+    """The items of a JSON array, or the lines of JSON Lines, whichever of the two the file's name says."""
+    if re.match(r"\s*(\[|\{\s*\n)", text):
+        document = _decoded(text, path, object_pairs_hook=_once_each)
+        items = document if isinstance(document, list) else [document]
+        yield from ((f"{path}, item {number}", item) for number, item in enumerate(items, 1))
+        return
+    for number, line in enumerate(_lines(text), 1):
+        if line.strip():
+            yield f"{path}:{number}", _decoded(line, path, number, object_pairs_hook=_once_each)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(re.Match.group, re.finditer(r".*\n|.+", text))
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(made := dict(pairs)) < len(pairs):
+        raise KeyError(_twice([key for key, _ in pairs]))
+    return made
+
+
+def _twice(names: Sequence[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if count > 1 and name), None)
 
 
 def parse(model: type[R], value: Any, where: str, remedy: str) -> R:
@@ -97,32 +122,43 @@ def read_rows(path: Path, columns: Mapping[str, Sequence[str]], shape: str) -> I
     """
     if file_format(path) in (".xlsx", ".xls", ".ods", ".numbers"):
         raise DimmiError(f"{path}: this is a workbook. Save its sheet as CSV UTF-8.")
-    if file_format(path) not in (".json", ".jsonl", ".ndjson"):
-        yield from _table(path, columns, shape)
+    text = read_text(path)
+    if file_format(path) not in (".json", ".jsonl", ".ndjson") and not re.match(r'[\s\[]*\{\s*"', text):
+        yield from _table(text, path, columns, shape)
         return
-    skipped: list[str] = []
-    yield from read_objects(path, skipped)
-    if skipped:
-        raise DimmiError(f"{skipped[0]}: this line is not JSON. Mend it or remove it.")
+    for where, row in _objects(text, path):
+        if isinstance(row, dict) and not row.keys() >= columns.keys():
+            row = dict(zip(_header(list(row), columns) or row, row.values(), strict=True))
+        yield where, row
 
 
 def _table(
-    path: Path, columns: Mapping[str, Sequence[str]], shape: str
+    text: str, path: Path, columns: Mapping[str, Sequence[str]], shape: str
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """The rows under the header. The header tells the delimiter, and may have a title above it."""
     for delimiter in ",;\t|":
-        rows = _cells(path, delimiter)
-        if (header := find_header(rows, columns)) is None:
+        rows = _cells(text, path, delimiter)
+        if (header := find_header(((where, row or []) for where, row in rows), columns)) is None:
             continue
         for where, row in rows:
-            if row[-1].endswith(_END):
-                raise DimmiError(f"{where}: a quote opens here and is never closed. Close it or remove it.")
+            if row is None:
+                raise DimmiError(
+                    f"{where}: a quote opens here and is never closed at the end of a cell. Close it or remove it."
+                )
             if any(row[len(header) :]):
                 raise DimmiError(
                     f'{where}: more cells than columns. Put text with a "{delimiter}" in quotes.'
                 )
-            if not _header(row, columns):
-                yield where, dict(zip(header, row, strict=False))
+            cells = dict(zip(header, row, strict=False))
+            if lost := next(filter(_SHEET_ERROR.fullmatch, (cells.get(name, "") for name in columns)), None):
+                raise DimmiError(
+                    f"{where}: a spreadsheet has put {lost} in place of a text. "
+                    "Type it again, with ' before a first +, - or =."
+                )
+            if again := _header(row, columns):  # Tables that were joined each bring their own.
+                header = again
+            elif not all(re.fullmatch("(:?---+:?)?", cell) for cell in row):  # Markdown's rule.
+                yield where, cells
         return
     raise NoHeaderError(f"{path}:1: no row names the columns. {shape}")
 
@@ -133,23 +169,37 @@ def find_header(
     """The names of a table's columns, in lower case. The rows up to that one are used up."""
     for where, row in islice(rows, MAX_TITLE_ROWS):
         if header := _header(row, columns):
-            if twice := next((name for name in columns if header.count(name) > 1), None):
+            if twice := _twice(header):
                 raise DimmiError(f'{where}: two columns are named "{twice}". Rename one.')
             return header
     return None
 
 
-def _cells(path: Path, delimiter: str) -> Iterator[tuple[str, list[str]]]:
-    """The rows that are not empty, each with the line that it starts on."""
-    reader = csv.reader(chain(read_lines(path), [_END]), delimiter=delimiter, skipinitialspace=True)
-    start = 1
+def _cells(text: str, path: Path, delimiter: str) -> Iterator[tuple[str, list[str] | None]]:
+    """The rows that are not empty, each with the line that it starts on. None if a stray quote has joined rows."""
+    taken: list[str] = []
+    lines = (taken.append(line) or line for line in _lines(text))  # type: ignore[func-returns-value]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    cell = rf'(?:{_QUOTED}|(?! *")[^{delimiter}\n]*+)'
+    by_the_book = re.compile(rf"{cell}(?:[{delimiter}]{cell})*+\n?")
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]) and cells != [_END]:
-                yield f"{path}:{start}", cells
-            start = reader.line_num + 1
+            where, written = f"{path}:{reader.line_num + 1 - len(taken)}", "".join(taken)
+            taken.clear()
+            if '"' in written and not by_the_book.fullmatch(written):
+                pieces = written.split(delimiter)
+                if "\n" in written.rstrip("\n") or written.count('"') % 2 or len(pieces) != len(row):
+                    yield where, None
+                    continue
+                # As in: "yes" I said
+                row = [
+                    c if re.fullmatch(_QUOTED, p.rstrip()) else p for c, p in zip(row, pieces, strict=True)
+                ]
+            if any(cells := [cell.lstrip("\ufeff").strip() for cell in row]):
+                yield where, cells
     except csv.Error as error:
-        raise DimmiError(f"{path}:{start}: {error}. Check the quotes on this line.") from None
+        line = reader.line_num + 1 - len(taken)
+        raise DimmiError(f"{path}:{line}: {error}. Check the quotes on this line.") from None
 
 
 def _header(row: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[str] | None:

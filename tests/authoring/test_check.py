@@ -142,6 +142,13 @@ def test_a_sentence_under_two_intents_names_both_lines(found):
     assert "bot.yml:2" in message
 
 
+def test_a_comment_or_a_name_inside_a_block_of_examples_is_pointed_out(found):
+    block = "|\n    when are you open\n    # from the logs\n    bye: |\n    order #12"
+    head = f"intents:\n  hours: {block}\ndialog:\n"
+    problems = found("- {intent: hours, say: A}", head=head)
+    assert [rule for _, rule, _ in problems] == ["odd-example"] * 2
+
+
 def test_a_comment_accepts_a_finding(found):
     assert found("- {name: spare, when: false, say: A}  # check: ok") == []
 

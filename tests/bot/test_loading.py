@@ -23,6 +23,15 @@ MISTAKES = {
     "no prompt": ("dialog:\n  - ask:\n      day: {type: date}\n", 3, "`prompt` is missing"),
     "slot type": ("slots:\n  to: cty\nentities: {city: [Rome]}\n" + NODE, 2, 'Did you mean "city"?'),
     "pattern": ("patterns:\n  code: '[A-'\n" + NODE, 2, "not a regular expression"),
+    "huge pattern": ("patterns:\n  code: '((a{1000}){1000}){1000}'\n" + NODE, 2, "repeats multiply"),
+    "deep pattern": (f"patterns:\n  code: '{'(' * 3000}{')' * 3000}'\n" + NODE, 2, "nested too deeply"),
+    "pattern in double quotes": ('patterns:\n  code: "\\d+"\n' + NODE, 2, "single quotes"),
+    "synonyms with commas": ("entities:\n  city:\n    Rome: Roma, Rom\n" + NODE, 3, "several in [ ]"),
+    "values with commas": ("entities:\n  city: Rome, Milan\n" + NODE, 2, "several in [ ]"),
+    "item indented too far": ("intents:\n  a:\n    - hi\n      - bye\n" + NODE, 3, 'gives "hi - bye"'),
+    "key indented too far": ("dialog:\n  - say: Hello\n      jump:end\n", 2, "joins the next line"),
+    "pasted indent": ("intents:\n  a: hi\n\xa0\xa0b: bye\n" + NODE, 3, "no-break space"),
+    "odd include": (NODE + "include: 'a**.yml'\n", 3, "matches no file"),
     "reserved": ("dialog:\n  - set:\n      text: a\n", 3, "Choose another name"),
     "truth": ("dialog:\n  - say: a\n    wait: maybe\n", 3, "true or false"),
     "bare buttons": ("dialog:\n  - buttons: [a]\n", 2, "Add `say`"),
@@ -69,12 +78,19 @@ def test_a_mistake_comes_with_its_file_line_and_remedy(write_bot, yaml, line, re
         (f"format: 2\nnovelty: 1\n{NODE}", "newer dimmi"),
         ("dialog: " + "[" * 300 + "]" * 300, "nested more than 200 deep"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)), "aliases"),
+        (f"a: &a {'x' * 90_000}\nb: &b [{'*a,' * 1000}]\nc: [{'*b,' * 1000}]", "aliases"),
+        (f"a: &a {'[' * 150}{']' * 150}\nb: {'[' * 150}*a{']' * 150}", "nested more than 200 deep"),
     ],
-    ids=["empty", "list", "two documents", "newer", "deep", "aliases"],
+    ids=["empty", "list", "two documents", "newer", "deep", "aliases", "long aliases", "deep aliases"],
 )
 def test_a_file_that_cannot_be_a_bot_is_refused(write_bot, yaml, words):
     with pytest.raises(dimmi.DimmiError, match=words):
         dimmi.read_bot(write_bot(yaml))
+
+
+def test_hidden_files_are_not_included(write_bot):
+    folder = write_bot(NODE + "include: '*.yml'\n", {"a.yml": "intents: {a: hi}", "._a.yml": "\0\5\26"})
+    assert list(dimmi.read_bot(folder).file.intents) == ["a"]
 
 
 def test_all_mistakes_are_reported_at_once(write_bot):

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 import xlsxwriter
 
@@ -83,6 +85,38 @@ def test_a_workbook_keeps_merged_cells_links_and_numbers(bring, tmp_path):
     answers = [node.say[0].text for node in bot.file.dialog if node.intent]
     assert answers == ["In Turin.", "[Our terms](https://example.org/terms)", "40"]
     assert (bot.report.examples, bot.losses) == (4, [])
+    assert any("row 7" in notice.where and "format" in notice.what for notice in bot.report.notices)
+
+
+def write_ods(path, *rows):
+    """Each row is how often it is repeated, and its texts. Like LibreOffice, it pads them with empty cells."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(
+        f'<table:table-row table:number-rows-repeated="{times}">{"".join(map(cell.format, texts))}'
+        '<table:table-cell table:number-columns-repeated="1000"/></table:table-row>'
+        for times, *texts in rows
+    )
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="FAQ">{table}</table:table>')
+    return path
+
+
+def test_an_opendocument_sheet_is_read(bring, tmp_path):
+    bot = bring(write_ods(tmp_path / "faq.ods", (1, "Question", "Answer"), (1, "Who?", "Us"), (10**6,)))
+    assert bot.bot.nodes["who"].say[0].text == "Us"
+
+
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(bring, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "corner.xlsx") as book:
+        book.add_worksheet().write("ZZ100000", "a stray cell")
+    with xlsxwriter.Workbook(tmp_path / "shared.xlsx") as book:
+        book.add_worksheet().write_column("A1", ["a" * 32_000] * 8000)
+    write_ods(tmp_path / "repeated.ods", (10**6, "a" * 1000))
+    for name in ("corner.xlsx", "shared.xlsx", "repeated.ods"):
+        with pytest.raises(dimmi.DimmiError, match="its sheets span more than"):
+            bring(tmp_path / name)
 
 
 def test_a_qna_maker_export_is_a_sheet_beside_its_settings(bring):

@@ -69,6 +69,31 @@ def test_what_cannot_be_a_bot_says_why_and_writes_nothing(bring, tmp_path, files
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "type: Intent\r\nname: greet\r\nutterances: [ciao]",
+        "nlu:\r\n- intent: greet\r\n  examples: |\r\n    - ciao",
+    ],
+    ids=["snips", "rasa"],
+)
+def test_yaml_that_windows_saved_as_utf_16_is_recognised(bring, text):
+    assert bring({"data.yml": text.encode("utf-16")}).examples("greet") == [("ciao", {})]
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        ("utterances: hello", "a.yml:3: `utterances` needs a list"),
+        ("utterances: [hi]\nutterances: [bye]", 'a.yml:4: "utterances" is given twice'),
+        ("utterances: [hi]\n---\ntype: intnet\nname: b", "a.yml:5: each part .* needs `type"),
+    ],
+)
+def test_a_slip_in_snips_yaml_loses_no_examples_silently(bring, rest, message):
+    with pytest.raises(dimmi.DimmiError, match=message):
+        bring({"a.yml": f"type: intent\nname: a\n{rest}"})
+
+
 @pytest.mark.parametrize("name", ["../app.json", "bot/../../app.json", "..\\app.json", "{}/app.json"])
 def test_a_zip_cannot_write_outside_its_folder(bring, tmp_path, name):
     archive = zipped(tmp_path / "a.zip", {name.format(tmp_path): json.dumps(APP)})
@@ -133,6 +158,7 @@ def test_credentials_in_an_address_become_references():
     [
         ("<b>Open</b> today<br>at <i>9</i>", "**Open** today\nat *9*", []),
         ('See <a href="https://example.org/a b">this</a>', "See [this](https://example.org/a%20b)", []),
+        ("<b>Look</b> <![here", "**Look** <![here", []),
         ("<ol><li>one</li><li>two</li></ol>", "1. one\n2. two", []),
         ('<font color="red">Hi</font><script>x()</script>', "Hi", ["<font>", "<script>"]),
         ('<a href="javascript:x()">here</a>', "here", ["the address javascript:x()"]),

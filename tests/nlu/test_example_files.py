@@ -56,3 +56,25 @@ def test_oos_and_null_are_counterexamples(tmp_path):
 def test_a_bad_file_is_refused_with_its_line(tmp_path, name, content, message):
     with pytest.raises(DimmiError, match=message):
         read(tmp_path, name, content)
+
+
+def test_a_table_may_have_a_column_of_slots(tmp_path):
+    content = 'text,intent,slots\nto [Rome](city),a,\nto Rome,a,"[{""start"":3,""end"":7,""slot"":""city""}]"'
+    marked, counted = read(tmp_path, "e.csv", content).examples
+    assert marked == counted
+    assert [slot.value for slot in marked.slots] == ["Rome"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ('"text": "👍🏽 to Rome now", "slots": [{"start": 8, "end": 12, "slot": "c"}]', "not UTF-16"),
+        ('"text": "to Rome", "entities": [{"start": 3, "end": 7, "entity": "c"}]', '"entities" is not read'),
+        ('"text": "to [Rome] (city)"', "mark is not whole"),
+    ],
+)
+def test_a_slot_that_would_be_lost_or_shifted_gets_a_warning(tmp_path, caplog, fields, words):
+    read(tmp_path, "e.jsonl", f'{{"text": "👍 [1]", "intent": "a"}}\n{{{fields}, "intent": "a"}}')
+    [warning] = caplog.messages
+    assert "e.jsonl:2" in warning
+    assert words in warning

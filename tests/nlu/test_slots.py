@@ -95,6 +95,6 @@ def test_a_slot_without_a_list_takes_words_that_it_has_never_seen(model_of):
 
 
 def test_a_pattern_that_backtracks_cannot_hang_a_message(model_of):
-    model = model_of("patterns: {code: '(a|aa)+b'}\n")
+    model = model_of("patterns: {code: '(?x) (a|aa)+ b  # a comment'}\n")
     assert model.parse("a" * 5000 + "c").entities == ()
     assert model.parse("it is aab").entities[0].value == "aab"

@@ -16,6 +16,7 @@ Rule = Literal[
     "unknown-name",
     "unknown-value",
     "same-sentence",
+    "odd-example",
     "unused-intent",
     "no-examples",
 ]

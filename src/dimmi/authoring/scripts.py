@@ -6,12 +6,12 @@ from pathlib import Path
 from dimmi.bot.loading import validated
 from dimmi.bot.scripts import Script, ScriptFile
 from dimmi.bot.yaml_file import Map, place_of, read_yaml
+from dimmi.files import matching
 
 
 def script_files(folder: Path) -> list[Path]:
-    return sorted(
-        path for path in folder.rglob("*") if path.suffix.lower() in (".yml", ".yaml") and path.is_file()
-    )
+    found = matching(folder, "**/*")
+    return [path for path in found if path.suffix.lower() in (".yml", ".yaml") and path.is_file()]
 
 
 def _tree_of(file: Path) -> Map:

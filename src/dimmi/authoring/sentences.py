@@ -1,5 +1,6 @@
 """Problems in a bot's examples."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from dimmi.authoring.problems import Finding
@@ -11,6 +12,9 @@ from dimmi.nlu.markup import read_markup
 from dimmi.nlu.words import key_of
 from dimmi.pages import shortened
 
+_NO_EXAMPLE = re.compile(r"# .*|.*  # .*|[\w./-]+: *\|")
+"""A comment, or the next intent's name indented too far."""
+
 
 def in_sentences(bot: Bot, place: Callable[[Path], str]) -> Iterator[Finding]:
     """A sentence under two intents, unless contexts or languages keep the two apart."""
@@ -19,6 +23,9 @@ def in_sentences(bot: Bot, place: Callable[[Path], str]) -> Iterator[Finding]:
     taught = set()
     for path, intent, language, line in example_lines(file):
         taught.add(intent)
+        if _NO_EXAMPLE.fullmatch(line):
+            what = f'"{shortened(line, 80)}" is an example, as is every line of a `|` block.'
+            yield Finding("odd-example", path, f"{what} Move a comment or a name out of the block.")
         text = read_markup(line)[0]
         words = key_of(text)
         key = (

@@ -12,7 +12,7 @@ from typing import Any
 from dimmi.bot.bot import Bot, Origin
 from dimmi.bot.fields import already_checked
 from dimmi.bot.schema import BotFile
-from dimmi.files import cache_folder, drop_unused, replacing
+from dimmi.files import cache_folder, drop_unused, matching, replacing
 
 WORTH_KEEPING = 100_000
 """Bytes of YAML. A smaller bot loads in a few hundredths of a second anyway."""
@@ -59,7 +59,7 @@ def digest(main: Path, include: Iterable[str]) -> str:
 
 def _files(main: Path, include: Iterable[str]) -> list[Path]:
     patterns = (*include, "actions.py")
-    return [main, *(path for pattern in patterns for path in sorted(main.parent.glob(pattern)))]
+    return [main, *(path for pattern in patterns for path in matching(main.parent, pattern))]
 
 
 def _place(main: Path) -> Path:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from dimmi.bot import expressions
-from dimmi.bot.yaml_file import Cut, Folded, Unquoted
+from dimmi.bot.yaml_file import Cut, Folded, Joined, Unquoted
 from dimmi.errors import suggest
 from dimmi.nlu.languages import Language
 
@@ -26,6 +26,11 @@ def whole(text: Any) -> Any:
         raise ValueError(
             f'YAML cuts this text at " #", which leaves "{text}". Put it in quotes. '
             'For a comment, leave two spaces before the "#" and one after it.'
+        )
+    if isinstance(text, Joined):
+        raise ValueError(
+            f'YAML joins the next line to this text, which gives "{text[:60]}". '
+            "Line that up with its like, and put a space after a colon. Or put the text in quotes."
         )
     return text
 
@@ -57,11 +62,17 @@ def short_for(key: str) -> Callable[[Any], Any]:
     return lambda value: value if isinstance(value, dict) else {key: value}
 
 
+def _one(value: Any) -> Any:
+    if type(value) is Unquoted and ", " in value:
+        raise ValueError(f'"{value[:60]}" is read as one value. Put several in [ ], or this one in quotes.')
+    return value
+
+
 def keyed(values: Any) -> Any:
     """A list or a block of values is short for values without synonyms."""
     if isinstance(values, dict):
         return values
-    items = [whole(value) for value in _lines(values)]
+    items = [whole(value) for value in _lines(_one(values))]
     return (
         {value.strip(): () for value in items if value.strip()}
         if all(isinstance(v, str) for v in items)
@@ -116,7 +127,7 @@ Data = Annotated[Any, BeforeValidator(lambda value: literal(value))]
 Lines = Annotated[tuple[Text, ...], BeforeValidator(_lines)]
 Examples = Annotated[dict[Literal[""] | Language, Lines], BeforeValidator(short_for(""))]
 """Lines by language. The key "" is the bot's first language."""
-Synonyms = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+Synonyms = Annotated[tuple[Text, ...], BeforeValidator(listed), BeforeValidator(_one)]
 
 
 class Part(BaseModel):

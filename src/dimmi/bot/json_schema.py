@@ -15,7 +15,7 @@ from pydantic_core import core_schema
 from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.schema import BotFile
 from dimmi.bot.scripts import ScriptFile
-from dimmi.files import read_text, replacing
+from dimmi.files import matching, read_text, replacing
 
 Kind = Literal["bot", "tests"]
 
@@ -62,7 +62,7 @@ def link_schemas(bot: str | Path) -> list[Path]:
     include, main = read_bot(bot).file.include, bot_file(bot)
     assert main is not None
     folder = main.parent
-    found = {main, *(path for pattern in (*include, "tests/**/*.y*ml") for path in folder.glob(pattern))}
+    found = {main, *(path for pattern in (*include, "tests/**/*.y*ml") for path in matching(folder, pattern))}
     linked = with_schemas({path.relative_to(folder).as_posix(): read_text(path) for path in sorted(found)})
     changed = []
     for name, text in linked.items():

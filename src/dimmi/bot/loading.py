@@ -19,6 +19,7 @@ from dimmi.bot.mistakes import Mistake, find_mistakes
 from dimmi.bot.schema import BotFile
 from dimmi.bot.yaml_file import List, Map, place_of, read_yaml
 from dimmi.errors import DimmiError
+from dimmi.files import matching
 
 FORMAT = 1
 MAX_SHOWN = 20
@@ -70,8 +71,8 @@ def read_tree(source: str | Path) -> Map:
     """A bot's YAML with its included files, and the place of every value."""
     main = _main_file(source)
     tree = read_yaml(main)
-    if str(tree.get("format", FORMAT)).isdecimal() and int(tree.get("format", FORMAT)) > FORMAT:
-        raise DimmiError(f"{main}: this bot has format {tree['format']}, which needs a newer dimmi.")
+    if (stated := str(tree.get("format", FORMAT))).isdecimal() and float(stated) > FORMAT:
+        raise DimmiError(f"{main}: this bot has format {stated[:20]}, which needs a newer dimmi.")
     return _with_includes(tree, main)
 
 
@@ -106,7 +107,7 @@ def _with_includes(tree: Map, main: Path) -> Map:
     files: dict[Path, None] = {}
     for pattern in map(str, wanted if isinstance(wanted, list) else [wanted]):
         inside = pattern and not Path(pattern).is_absolute() and ".." not in Path(pattern).parts
-        if not inside or not (found := sorted(main.parent.glob(pattern))):
+        if not inside or not (found := matching(main.parent, pattern)):
             raise _error(
                 main, tree, [(("include",), f'"{pattern}" matches no file inside the bot\'s folder.')]
             )

@@ -14,6 +14,7 @@ from dimmi.bot.schema import BotFile, Escalation, Filling, Webhook
 from dimmi.errors import suggest
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import read_markup
+from dimmi.nlu.patterns import entity_pattern
 
 Mistake = tuple[Path, str]
 
@@ -58,7 +59,7 @@ def _in_entities(bot: Bot) -> Iterator[Mistake]:
     file = bot.file
     for entity, pattern in file.patterns.items():
         try:
-            regex.compile(pattern)
+            entity_pattern(pattern)
         except regex.error as error:
             yield ("patterns", entity), f'pattern "{entity}" is not a regular expression: {error}.'
     for slot, entity in file.slots.items():

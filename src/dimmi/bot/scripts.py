@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from dimmi.bot.fields import Data, Name, Names, Part, Text, listed, literal, time_zone_name
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.languages import Language
+from dimmi.nlu.patterns import compiled
 from dimmi.turn import Outcome
 
 FAIL = "fail"
@@ -32,7 +33,7 @@ def _moment(value: Any) -> Any:
 
 def _pattern(source: str) -> str:
     try:
-        regex.compile(source)
+        compiled(source)
     except regex.error as error:
         raise ValueError(f"this is not a regular expression: {error}.") from None
     return source

@@ -14,17 +14,20 @@ import yaml
 from dimmi.errors import DimmiError
 from dimmi.files import read_text
 
-MAX_BYTES = 30_000_000
+MAX_CHARACTERS = 30_000_000
 MAX_VALUES = 2_000_000
-"""Each use of an alias counts in full."""
+"""Each use of an alias counts in full, and a long text once for every 100 characters."""
 MAX_NESTING = 200
 
 _QUOTE = "Put the whole text in quotes."
-_PASTED_SPACE = re.compile(r" *(?:- )?(?:\w+:|-)?\xa0")
+_PASTED_SPACE = re.compile(r" *(?:- )?(?:\w+:|-)?[\xa0\u200b\ufeff]")
+_OWN_LINE = re.compile(r"\s*(- |[a-z_]+:[^\s/])")
 _SURROGATES = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 """How JSON writers spell an emoji. libyaml refuses it."""
 _REMEDIES = (
     (re.compile(r"^ *\t"), "Indent with spaces, not tabs."),
+    (re.compile(r'"[A-Za-z]:\\|".*\\[dswDSW.]'), "Put a path or a pattern in single quotes."),
+    (re.compile(r"^(<{7}|={7}|>{7})"), "Finish the merge that left this line."),
     (re.compile(r"^\s*```"), "Delete this line, which belongs to Markdown."),
     (
         re.compile(r"^\s*- \[.*\]\("),
@@ -49,6 +52,10 @@ class Cut(Unquoted):
 
 class Folded(Unquoted):
     """A scalar whose several lines YAML has joined into one."""
+
+
+class Joined(Folded):
+    """The same, where a later line looks like an item or a key that was indented too far."""
 
 
 class Block(str):
@@ -78,11 +85,22 @@ def place_of(tree: Map, path: Sequence[str | int]) -> str | None:
 
 
 def read_yaml(path: Path) -> Map:
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise DimmiError(f"{path}: larger than {MAX_BYTES // 10**6} MB. Split it with `include`.")
-    reader = _Reader(path, _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), read_text(path)))
+    documents = read_documents(path)
+    if len(documents) > 1:
+        raise DimmiError(f'{path}: a line "---" starts a second document. Delete that line.')
+    if documents and not isinstance(documents[0], Map):
+        raise DimmiError(
+            f"{path}:1: expected keys such as `intents:` and `dialog:` at the start of their lines, "
+            "with a space after each colon."
+        )
+    return documents[0] if documents else Map()
+
+
+def read_documents(path: Path) -> list[Any]:
+    text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), read_text(path, MAX_CHARACTERS))
+    reader = _Reader(path, text)
     try:
-        documents = [tree for tree in reader.documents() if tree is not None]
+        return [tree for tree in reader.documents() if tree is not None]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         opened = error.context_mark.line if error.context_mark else line
@@ -92,11 +110,6 @@ def read_yaml(path: Path) -> Map:
     except yaml.reader.ReaderError as error:
         line = reader.text.encode()[: error.position].count(b"\n")
         raise reader.error(line, "a control character. Delete it.") from None
-    if len(documents) > 1:
-        raise DimmiError(f'{path}: a line "---" starts a second document. Delete that line.')
-    if documents and not isinstance(documents[0], Map):
-        raise reader.error(0, "expected keys such as `intents:` and `dialog:` at the start of their lines.")
-    return documents[0] if documents else Map()
 
 
 class _Reader:
@@ -104,17 +117,18 @@ class _Reader:
         self.path, self.text = path, text
         self.lines = re.split("[\n\x85\u2028\u2029]", text)
         self.events: Iterator[Any] = yaml.parse(text, yaml.CSafeLoader)
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.values = 0
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        """Each with its number of values and of levels."""
+        self.values = self.deepest = 0
 
     def error(self, line: int, what: str) -> DimmiError:
         return DimmiError(f"{self.path}:{line + 1}: {what}")
 
     def remedy(self, line: int) -> str:
-        text = self.lines[min(line, len(self.lines) - 1)]
+        text = self.lines[min(line, len(self.lines) - 1)][:2000]
         for number, above in enumerate(self.lines[: line + 1], 1):
             if _PASTED_SPACE.match(above):
-                return f"Line {number} has a no-break space, as pasted text may. Replace it with a plain one."
+                return f"Line {number} has a no-break space or an invisible sign, as pasted text may. Type it anew."
         return next(
             (fix for sign, fix in _REMEDIES if sign.search(text)), "Check the indentation and the quotes."
         )
@@ -123,26 +137,30 @@ class _Reader:
         return (self.value(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent))
 
     def value(self, event: Any, depth: int) -> Any:
-        line, before = event.start_mark.line, self.values
-        if depth > MAX_NESTING:
+        line, before, beside = event.start_mark.line, self.values, self.deepest
+        self.deepest = depth + (
+            self.anchors.get(event.anchor, (0, 0, 0))[2] * isinstance(event, yaml.AliasEvent)
+        )
+        if self.deepest > MAX_NESTING:
             raise self.error(
                 line, f"nested more than {MAX_NESTING} deep. Use `jump` to go on at the top level."
             )
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.error(line, f'"*{event.anchor}" refers to no anchor. If it is text: {_QUOTE}')
-            value, size = self.anchors[event.anchor]
+            value, size, _ = self.anchors[event.anchor]
         elif event.tag:
             raise self.error(line, f'YAML reads a leading "!" as a tag. {_QUOTE}')
         elif isinstance(event, yaml.ScalarEvent):
-            value, size = self.scalar(event), 1
+            value, size = self.scalar(event), 1 + len(event.value) // 100
         else:
             value, size = self.collection(event, depth + 1), 1
         self.values += size
         if self.values > MAX_VALUES:
             raise self.error(line, f"more than {MAX_VALUES:,} values, with aliases written out.")
         if event.anchor:
-            self.anchors[event.anchor] = value, self.values - before
+            self.anchors[event.anchor] = value, self.values - before, self.deepest - depth
+        self.deepest = max(self.deepest, beside)
         return value
 
     def scalar(self, event: Any) -> str | None:
@@ -154,7 +172,10 @@ class _Reader:
         rest = "".join(line[end.column : end.column + 200] for line in self.lines[end.line : end.line + 1])
         if re.match(r" #|\s+#[^\s#]" if event.value else r"\s*#[^\s#]", rest):
             return Cut(event.value)
-        return (Unquoted if start.line == end.line else Folded)(event.value) if event.value else None
+        if not event.value or start.line == end.line:
+            return Unquoted(event.value) or None
+        joined = any(map(_OWN_LINE.match, self.lines[start.line + 1 : end.line + 1]))
+        return (Joined if joined else Folded)(event.value)
 
     def collection(self, start: Any, depth: int) -> Map | List:
         made = List() if isinstance(start, yaml.SequenceStartEvent) else Map()
@@ -165,6 +186,8 @@ class _Reader:
                 made.append(item)
             elif not isinstance(item, str):
                 raise self.error(line, f"a key must be text. {self.remedy(line)}")
+            elif isinstance(item, Unquoted) and item[:1] in ("\xa0", "\u200b", "\ufeff"):
+                raise self.error(line, self.remedy(line))
             elif item in made:
                 raise self.error(
                     line, f'"{item}" is given twice, first on line {made.places[item][1]}. Keep one.'

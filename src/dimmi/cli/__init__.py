@@ -59,3 +59,6 @@ def main() -> None:
     except (DimmiError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        print("The memory ran out. Split the input, or give dimmi more.", file=sys.stderr)
+        sys.exit(2)

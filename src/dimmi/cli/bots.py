@@ -1,6 +1,7 @@
 """Commands that make, check and run bots."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -124,10 +125,23 @@ def forget(
 
 
 @app.command()
-def export(db: Annotated[str, typer.Argument(help="A database URL or a SQLite file.")]) -> None:
+def export(
+    db: Annotated[str, typer.Argument(help="A database URL or a SQLite file.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .jsonl file, written whole or not at all.")
+    ] = None,
+) -> None:
     """Print the log as JSON Lines, one conversation a line."""
-    for conversation in dimmi.export(db):
-        print(json_line(conversation))
+    from dimmi.files import replacing
+
+    lines = (f"{json_line(conversation)}\n" for conversation in dimmi.export(db))
+    if output is None:
+        sys.stdout.writelines(lines)
+    elif output.suffix.lower() != ".jsonl":
+        raise dimmi.DimmiError(f"{output}: name a file that ends in .jsonl.")
+    else:
+        with replacing(output) as new, new.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(lines)
 
 
 @app.command()

@@ -22,6 +22,8 @@ from dimmi.errors import DimmiError
 if TYPE_CHECKING:
     from dimmi.nlu.data import Example
 
+MAX_LINE = 1_000_000
+
 app = typer.Typer()
 
 
@@ -79,7 +81,9 @@ def _rows() -> Iterator["Example"]:
     from dimmi.nlu.example_files import Row
 
     remedy = 'Each line needs a JSON object such as {"text": "hello"}.'
-    for number, line in enumerate(sys.stdin, 1):
+    for number, line in enumerate(iter(lambda: sys.stdin.readline(MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise DimmiError(f"standard input:{number}: more than {MAX_LINE:,} characters. {remedy}")
         if line.strip():
             where = f"standard input:{number}"
             try:

@@ -12,6 +12,7 @@ from dimmi.importers import names
 from dimmi.importers.html import markdown
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import escaped
+from dimmi.nlu.patterns import entity_pattern
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +132,8 @@ class Draft:
         known = self.tree.get("patterns", {}).get(name)
         whole = f"{known}|{pattern}" if known else pattern
         try:
-            regex.compile(pattern)
-            regex.compile(f"(?:{whole})")
+            entity_pattern(pattern)
+            entity_pattern(whole)
         except regex.error as error:
             self.lose(where, f"the pattern {pattern}, which is not a regular expression here: {error}.")
         else:

@@ -13,6 +13,7 @@ from dimmi.importers import names
 from dimmi.importers.draft import Draft, marked
 from dimmi.importers.language import set_language
 from dimmi.importers.source import Source
+from dimmi.importers.workbook import Unformatted, read_sheets
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.words import key_of
 from dimmi.records import NoHeaderError, file_format, read_rows
@@ -93,6 +94,10 @@ def _entries(source: Source, draft: Draft) -> list[_Entry]:
     asked: dict[str, _Entry] = {}
     for where, row in _rows(source, draft):
         answer = row.pop("answer", "")
+        if isinstance(answer, Unformatted):
+            draft.notice(
+                where, f'The answer is "{answer}". To keep a sign or a format, make the cell a text.'
+            )
         if "qnaid" in row:  # QnA Maker spells its line ends out.
             answer = answer.replace("\\n", "\n")
         cells = [row.pop("question", ""), *(row.pop(c) for c in list(row) if _MORE_QUESTIONS.fullmatch(c))]
@@ -123,8 +128,6 @@ def _rows(source: Source, draft: Draft) -> Iterator[tuple[str, dict[str, str]]]:
     for path in _sheets(source):
         skipped: list[str] = []
         if file_format(path) in _WORKBOOKS:
-            from dimmi.importers.workbook import read_sheets
-
             rows = read_sheets(path, _COLUMNS, skipped)
         else:
             rows = read_rows(path, _COLUMNS, _SHAPE)

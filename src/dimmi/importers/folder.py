@@ -9,7 +9,7 @@ from pathlib import Path
 from dimmi.bot.bot import Bot
 from dimmi.bot.loading import read_bot
 from dimmi.errors import DimmiError
-from dimmi.files import replacing
+from dimmi.files import replacing_in
 
 RECORD = ".imported.json"
 """The digest of each file as the last import wrote it, which tells an edited file from an untouched one."""
@@ -26,19 +26,17 @@ def write_bot(files: Mapping[str, str], folder: Path) -> Bot:
     changed, gone = _changes(folder, digests)
     contents[RECORD] = json.dumps(digests, indent=1).encode()
     with tempfile.TemporaryDirectory(prefix="dimmi-import-") as trial:
-        _write(contents, Path(trial))
+        for name, content in contents.items():
+            Path(trial, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(trial, name).write_bytes(content)
         try:
             bot = read_bot(trial)
         except DimmiError as error:
             raise DimmiError(_with_lines(str(error).replace(f"{trial}/", ""), files)) from None
-    if not folder.exists():
-        with replacing(folder) as new:
-            _write(contents, new)
-        return bot
-    # File by file, as a database or a shell may have this folder open. If that is cut short, a rerun completes it.
-    for name in [*changed, RECORD]:
-        with replacing(folder / name) as new:
-            new.write_bytes(contents[name])
+    # The record goes last, so that a rerun completes an import that was killed between two files.
+    with replacing_in(folder, [*changed, RECORD]) as new:
+        for name, path in new.items():
+            path.write_bytes(contents[name])
     for name in gone:
         (folder / name).unlink()
     return bot
@@ -76,12 +74,6 @@ def _inside(folder: Path, name: str) -> bool:
 def _digest(content: bytes) -> str:
     """The same whatever line ends a version control system has given the file."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _write(contents: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def _with_lines(mistakes: str, files: Mapping[str, str]) -> str:

@@ -73,16 +73,16 @@ def _add_intent(app: dict[str, Any], name: str, lines: list[str]) -> None:
 
 def _labelled(line: str) -> dict[str, Any]:
     """`{@entity=words}`, also within each other."""
-    text, opened, labels = "", [], []
+    text, length, opened, labels = "", 0, [], []
     for escaped, name, closing, plain in _PIECE.findall(line):
-        length = len(text.encode("utf-16-le")) // 2
         if name:
             entity, _, role = name.partition(":") if "::" not in name else (name, "", "")
             opened.append({"entity": entity, "role": role, "startPos": length})
         elif closing and opened:
             labels.append(opened.pop() | {"endPos": length - 1})
         else:
-            text += escaped or closing or plain
+            text += (sign := escaped or closing or plain)
+            length += 1 + (sign > "\uffff")  # In UTF-16.
     return {"text": text, "entities": labels}
 
 

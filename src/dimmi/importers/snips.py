@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from dimmi.bot.yaml_file import MAX_BYTES
+from dimmi.bot.yaml_file import Map, place_of, read_documents
 from dimmi.errors import DimmiError
-from dimmi.files import read_text
 from dimmi.importers.draft import Draft
 from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots
-from dimmi.importers.source import Source
+from dimmi.importers.source import Source, opening
 from dimmi.importers.starter import add_dialog
 
-_KIND = re.compile(r"""^type: *["']?(intent|entity)\b""", re.MULTILINE)
+_KIND = re.compile(r"""^type: *["']?(intent|entity)\b""", re.MULTILINE | re.IGNORECASE)
 _MARK = re.compile(r"\[([^\[\]:]+)(?::([^\[\]]+))?\](?:\(([^()]*)\))?")
 
 
@@ -28,10 +25,7 @@ def _is_dataset(data: dict[str, Any]) -> bool:
 
 
 def _yaml_files(source: Source) -> list[Path]:
-    small = (
-        p for p in source.files if p.suffix.lower() in (".yml", ".yaml") and p.stat().st_size < MAX_BYTES
-    )
-    return [path for path in small if _KIND.search(path.read_text("utf-8-sig", "replace"))]
+    return [p for p in source.files if p.suffix.lower() in (".yml", ".yaml") and _KIND.search(opening(p))]
 
 
 def recognises(source: Source) -> bool:
@@ -74,29 +68,42 @@ def convert(source: Source) -> Draft:
 def _from_yaml(source: Source) -> dict[str, Any]:
     dataset: dict[str, Any] = {"intents": {}, "entities": {}}
     for path in _yaml_files(source):
-        try:
-            documents = [d for d in yaml.load_all(read_text(path), yaml.CBaseLoader) if isinstance(d, dict)]
-        except yaml.YAMLError as error:
-            raise DimmiError(f"{path}: this is not YAML ({' '.join(str(error).split())}). Mend it.") from None
-        for document in documents:
-            if document.get("type") == "intent":
+        for document in filter(None, read_documents(path)):
+            _check(document, path)
+            if document["type"].lower() == "intent":
                 kinds = {slot["name"]: slot["entity"] for slot in document.get("slots") or ()}
                 utterances = [
-                    {"data": list(_parts(line, kinds))} for line in document.get("utterances") or ()
+                    {"data": list(_parts(line, kinds))} for line in document.get("utterances") or () if line
                 ]
                 dataset["intents"].setdefault(document["name"], {"utterances": []})["utterances"] += (
                     utterances
                 )
-            elif document.get("type") == "entity":
-                values = [[v] if isinstance(v, str) else v for v in document.get("values") or ()]
+            else:
+                values = [[v] if isinstance(v, str) else v for v in document.get("values") or () if v]
                 dataset["entities"][document["name"]] = {
                     "data": [{"value": value[0], "synonyms": value[1:]} for value in values],
                     **{
-                        key: document.get(key, "yes").lower() not in ("no", "false", "off")
+                        key: str(document.get(key)).lower() not in ("no", "false", "off")
                         for key in ("use_synonyms", "automatically_extensible")
                     },
                 }
     return dataset
+
+
+def _check(document: Any, path: Path) -> None:
+    where = (isinstance(document, Map) and place_of(document, list(document)[:1])) or path
+    if not isinstance(document, Map) or str(document.get("type")).lower() not in ("intent", "entity"):
+        raise DimmiError(f'{where}: each part after a "---" needs `type: intent` or `type: entity`.')
+    if not document.get("name"):
+        raise DimmiError(f"{where}: `name` is missing.")
+    for key in ("utterances", "values", "slots"):
+        if not isinstance(items := document.get(key) or [], list):
+            raise DimmiError(
+                f'{place_of(document, [key])}: `{key}` needs a list, with "- " before each item.'
+            )
+        for number, item in enumerate(items):
+            if key == "utterances" and not isinstance(item or "", str):
+                raise DimmiError(f"{place_of(document, [key, number])}: put this utterance in quotes.")
 
 
 def _parts(line: str, kinds: dict[str, str]) -> Iterator[dict[str, str | None]]:

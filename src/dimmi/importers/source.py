@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from dimmi.errors import DimmiError
-from dimmi.files import read_text
-from dimmi.records import file_format
+from dimmi.records import file_format, read_json
 
 MAX_BYTES = 250_000_000
-"""Of one file, and of an archive once it is unpacked."""
+"""Of an archive once it is unpacked."""
 MAX_FILES = 50_000
 
 _NOT_THE_BOTS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
@@ -56,18 +55,7 @@ class Source:
 
     def json(self, path: Path) -> Any:
         if path not in self._parsed:
-            if path.is_file() and path.stat().st_size > MAX_BYTES:
-                raise DimmiError(f"{path}: larger than {MAX_BYTES // 10**6} MB, which is more than a bot.")
-            try:
-                self._parsed[path] = json.loads(read_text(path), strict=False)
-            except json.JSONDecodeError as error:
-                raise DimmiError(
-                    f"{path}:{error.lineno}: this is not JSON ({error.msg}). Mend it or export it again."
-                ) from None
-            except (ValueError, RecursionError):
-                raise DimmiError(
-                    f"{path}: nested too deeply, or a number is too long. Export it again."
-                ) from None
+            self._parsed[path] = read_json(path)
         return self._parsed[path]
 
     @cached_property
@@ -75,7 +63,7 @@ class Source:
         found = []
         for path in self.files:
             # A file that was named on its own may have lost its ending in a download.
-            if file_format(path) == ".json" or (path == self.path and _opens_as_json(path)):
+            if file_format(path) == ".json" or (path == self.path and opening(path).lstrip()[:1] == "{"):
                 try:
                     found.append((path, self.json(path)))
                 except DimmiError as error:
@@ -106,9 +94,11 @@ def _visible(folder: Path) -> list[Path]:
     ]
 
 
-def _opens_as_json(path: Path) -> bool:
+def opening(path: Path) -> str:
+    """A file's start, to search for a sign of a platform. What is wrong with the file is for its reader to say."""
     with path.open("rb") as file:
-        return file.read(1000).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+        start = file.read(1_000_000)
+    return start.decode(json.detect_encoding(start), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -86,7 +86,7 @@ def _intent_trait(rows: list[Row]) -> str:
 def _declare_all(draft: Draft, source: Source, chief: str) -> set[str]:
     """Returns the names of Wit's own entities."""
     prebuilt = set()
-    for path in (path for path in source.files if path.suffix == ".json"):
+    for path in (path for path in source.files if path.suffix.lower() == ".json"):
         kind, data = path.parent.name, source.json(path)
         part = data.get("data", data) if isinstance(data, dict) else None
         if path != source.path and kind in ("entities", "intents", "traits") and isinstance(part, dict):

@@ -92,6 +92,8 @@ def _opened(path: Path, spare: Path) -> tuple[Path, str]:
                     shutil.copyfileobj(file, copy)
     except (OSError, EOFError, zlib.error) as error:
         raise DimmiError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if kind == "workbook" and file_format(path) == ".zip":
+        raise DimmiError(f"{path}: this is an archive. Unpack it, and give the folder.")
     if kind:
         return plain, kind
     if file_format(path) in (".parquet", ".pq", ".xlsx") and path.stat().st_size:

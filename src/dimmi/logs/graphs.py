@@ -10,7 +10,7 @@ from dimmi.bot.graph import Graph, Vertex
 from dimmi.errors import DimmiError
 from dimmi.logs.cues import FALLBACK
 from dimmi.pages import some
-from dimmi.records import Record, file_format, parse, read_objects
+from dimmi.records import Record, file_format, parse, read_json
 
 if TYPE_CHECKING:
     from dimmi.bot.bot import Bot
@@ -39,7 +39,7 @@ def read_bots(path: Path) -> Graphs:
 
     if not path.exists():
         raise DimmiError(f"{path}: no such file or folder. {CHOICES}")
-    if file_format(path) == ".json" and _holds_charts(next((v for _, v in read_objects(path, [])), None)):
+    if file_format(path) == ".json" and _holds_charts(read_json(path)):
         return read_charts(path)
     inside = sorted(each for each in path.iterdir() if each.name[0] != ".") if path.is_dir() else []
     if not bot_file(path) and (folders := [each for each in inside if each.is_dir() and bot_file(each)]):
@@ -95,7 +95,7 @@ def _holds_charts(value: Any) -> bool:
 
 
 def read_charts(path: Path) -> Graphs:
-    charts: Any = next((value for _, value in read_objects(path, [])), None)
+    charts: Any = read_json(path)
     return {
         (bot, None): _graph(parse(Chart, chart, f'{path}, bot "{bot}"', SHAPE))
         for bot, chart in charts.items()

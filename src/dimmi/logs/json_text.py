@@ -11,7 +11,7 @@ from typing import Any, TextIO
 import polars as pl
 
 from dimmi.errors import DimmiError
-from dimmi.files import open_text
+from dimmi.files import MAX_CHARACTERS, open_text, too_long
 from dimmi.logs.batch import BLOCK
 from dimmi.records import file_format
 
@@ -81,6 +81,8 @@ def _items(file: TextIO, text: str, path: Path, skipped: list[str]) -> Iterator[
         cut = error and (error.msg.startswith("Unterminated") or len(text[error.pos :].strip()) < 7)
         if error and not cut:
             raise DimmiError(f"{path}:{at}: this is not JSON ({error.msg}). Mend it or export it again.")
+        if len(text) - done > MAX_CHARACTERS:
+            raise too_long(f"{path}:{line}: one JSON value")
         if not (more := file.read(max(BLOCK, len(text) - done))):
             skipped += [f"{path}:{at}"] if error else []
             return

@@ -11,6 +11,7 @@ import regex
 
 from dimmi.nlu import builtin
 from dimmi.nlu.data import Entities
+from dimmi.nlu.patterns import entity_pattern
 from dimmi.nlu.phrasebook import Phrasebook
 from dimmi.nlu.words import Word, key_of
 from dimmi.turn import Slot
@@ -59,12 +60,7 @@ class Recogniser:
     def __init__(self, entities: Entities) -> None:
         self.entities = entities
         self.lists = {name: ValueList(values) for name, values in entities.lists.items() if values}
-        # A pattern does not start or end inside a word, unless the word is in a script without spaces.
-        inside = r"(?<=[\p{Latin}\p{Cyrillic}\p{Greek}\d])(?=[\p{Latin}\p{Cyrillic}\p{Greek}\d])"
-        self._patterns = {
-            name: regex.compile(f"(?!{inside})(?:{pattern})(?!{inside})", regex.IGNORECASE)
-            for name, pattern in entities.patterns.items()
-        }
+        self._patterns = {name: entity_pattern(pattern) for name, pattern in entities.patterns.items()}
 
     def with_lists(self, lists: Lists) -> "Recogniser":
         """A recogniser in which these lists replace those of the same names."""

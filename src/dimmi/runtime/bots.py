@@ -16,7 +16,7 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.loading import bot_file, read_bot
 from dimmi.environment import hide
 from dimmi.errors import DimmiError, suggest
-from dimmi.files import locked, read_text
+from dimmi.files import locked, matching, read_text
 from dimmi.nlu.model import Model
 from dimmi.runtime.actions import Action, load_actions, unload_actions
 from dimmi.runtime.webhooks import load_webhooks
@@ -181,7 +181,7 @@ def _stamp(source: Path, include: Iterable[str] = ()) -> _Stamp:
     """The name, size and time of change of a bot's files."""
     folder, stamps = source if source.is_dir() else source.parent, set()
     with suppress(OSError):  # A folder that is being replaced.
-        for path in (path for pattern in ("*.y*ml", "*.py", *include) for path in folder.glob(pattern)):
+        for path in (path for pattern in ("*.y*ml", "*.py", *include) for path in matching(folder, pattern)):
             stat = path.stat()
             stamps.add((str(path.relative_to(folder)), stat.st_size, stat.st_ctime_ns))
     return tuple(sorted(stamps))

@@ -20,6 +20,7 @@ from dimmi.bot.saving import Lines
 from dimmi.bot.schema import BotFile
 from dimmi.bot.yaml_file import List, Map
 from dimmi.errors import DimmiError
+from dimmi.files import matching
 from dimmi.nlu.markup import read_markup
 from dimmi.teaching.insertions import Insertion, Nodes, insertions
 from dimmi.teaching.lessons import Lesson, example_intents, message_key
@@ -34,7 +35,7 @@ class Files:
 
     @classmethod
     def of(cls, main: Path) -> "Files":
-        included = (main.parent.glob(str(pattern)) for pattern in listed(read_tree(main).get("include")))
+        included = (matching(main.parent, str(pattern)) for pattern in listed(read_tree(main).get("include")))
         paths = [main, *(path for each in included for path in sorted(each))]
         return cls(
             main.parent, {path.relative_to(main.parent).as_posix(): path.read_bytes() for path in paths}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dimmi.bot.json_schema import FOLDER, with_schemas
 from dimmi.errors import DimmiError, suggest
-from dimmi.files import read_text, replacing
+from dimmi.files import read_text, replacing_in
 
 HOME = Path(__file__).parent
 TEMPLATES = tuple(sorted(path.parent.name for path in HOME.glob("*/bot.yml")))
@@ -21,9 +21,9 @@ def init(folder: str | Path, template: str = "support") -> Path:
     )
     if taken := [folder / name for name in texts if (folder / name).exists() and not name.startswith(FOLDER)]:
         raise DimmiError(f"{taken[0]} exists already. Choose another folder.")
-    for name, text in texts.items():
-        with replacing(folder / name) as new:
-            new.write_text(text, encoding="utf-8")
+    with replacing_in(folder, texts) as new:
+        for name, text in texts.items():
+            new[name].write_text(text, encoding="utf-8")
     return folder
 
 

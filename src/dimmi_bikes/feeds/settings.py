@@ -16,6 +16,9 @@ def _checked(entry: str) -> str:
         return checked_address(entry)
     if entry not in KEYWORDS and not find_city(entry):
         raise ValueError(f'"{entry}" is not a known town. Give a town, an address, "anywhere" or "sample"')
+    after = entry.partition(",")[2].strip()
+    if len(after) > 3 and (other := find_city(after)) and other.population > 100_000:
+        raise ValueError(f'"{entry}" is read as one town. Put several in [ ], and give a region by its code')
     return entry
 
 

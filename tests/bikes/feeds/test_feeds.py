@@ -40,6 +40,7 @@ def test_the_sample_never_ages_and_knows_how_far_it_is(frozen):
     ("line", "reason"),
     [
         ("feeds: [Milan, Torrinno]", '"Torrinno" is not a known town'),
+        ("feeds: Milan, Turin", "read as one town"),
         ("feeds: gbfs.example/gbfs.json", "starts with https://"),
         ('feeds: "http://[bad"', "Invalid"),
         ("catalogue: true", "starts with https://"),

@@ -1,12 +1,11 @@
 """The files of an analysis, written all or none."""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 from dimmi.analytics.results import Analysis
 from dimmi.analytics.writing import tables
 from dimmi.analytics.writing.report import render_report
-from dimmi.files import replacing
+from dimmi.files import replacing_in
 
 REPORT = "report.html"
 TABLES = {
@@ -23,8 +22,7 @@ OUTPUTS = (REPORT, *TABLES)
 
 
 def write_report(analysis: Analysis, output: Path) -> None:
-    """No file takes its place until all of them are written."""
-    with ExitStack() as moves:
-        moves.enter_context(replacing(output / REPORT)).write_text(render_report(analysis), encoding="utf-8")
+    with replacing_in(output, OUTPUTS) as new:
+        new[REPORT].write_text(render_report(analysis), encoding="utf-8")
         for name, table in TABLES.items():
-            tables.write_table(table(analysis), moves.enter_context(replacing(output / name)))
+            tables.write_table(table(analysis), new[name])

@@ -14,6 +14,7 @@ from dimmi.bot.sandbox import (
     bound,
     shown,
 )
+from dimmi.nlu.patterns import compiled
 
 PATTERN_SECONDS = 0.2
 
@@ -22,7 +23,7 @@ _FORMAT = re.compile(r"%(?:(\d)\$)?([-+0,]{0,4})(\d{0,3})(\.\d\d?)?([sSdfexXbn%]
 
 def _searching(method: str, text: Any, pattern: Any, *before: Any) -> Any:
     try:
-        return getattr(regex.compile(shown(pattern)), method)(*before, shown(text), timeout=PATTERN_SECONDS)
+        return getattr(compiled(shown(pattern)), method)(*before, shown(text), timeout=PATTERN_SECONDS)
     except regex.error as error:
         raise ExpressionError(f'"{shown(pattern)[:60]}" is not a regular expression: {error}') from None
     except TimeoutError:
@@ -40,7 +41,7 @@ def _groups(text: Any, pattern: Any) -> list[str]:
 
 
 def _split(text: Any, pattern: Any = r"\s+") -> list[str]:
-    parts: list[str] = _searching("split", text, pattern)[:: regex.compile(shown(pattern)).groups + 1]
+    parts: list[str] = _searching("split", text, pattern)[:: compiled(shown(pattern)).groups + 1]
     while len(parts) > 1 and not parts[-1]:
         parts.pop()
     return parts[1:] if pattern == "" else parts

@@ -50,10 +50,10 @@ def _current(source: Source, model: Model) -> Model:
     kinds = {slot["type"] for intent in intents.values() for slot in intent.get("slots") or ()}
     types = list(model.get("types") or ())
     for path in source.files:
-        if path.stem in kinds and path.suffix in ("", ".txt"):
+        if path.stem in kinds and path.suffix.lower() in ("", ".txt"):
             values = [{"name": {"value": line}} for line in read_lines(path)]
             types.append({"name": path.stem, "values": values})
-        elif "utterance" in path.stem.lower() and path.suffix in ("", ".txt", ".baf"):
+        elif "utterance" in path.stem.lower() and path.suffix.lower() in ("", ".txt", ".baf"):
             for words in (line.split(maxsplit=1) for line in read_lines(path)):
                 if len(words) == 2:
                     intents.setdefault(words[0], {"name": words[0]}).setdefault("samples", []).append(

@@ -20,7 +20,7 @@ NORMAL_PRIORITY = 500_000
 USUAL_THRESHOLD = 0.3
 
 _REMEDY = "Export the agent again."
-_BY_LANGUAGE = re.compile(r"(.*)_(?:usersays|entries)_([A-Za-z]{2,3}(?:-\w+)?)\.json")
+_BY_LANGUAGE = re.compile(r"(.*)_(?:usersays|entries)_([A-Za-z]{2,3}(?:-\w+)?)\.(?i:json)")
 
 
 def _or_only(key: str) -> BeforeValidator:
@@ -183,7 +183,9 @@ def read_entities(source: Source, folder: Path) -> list[Entity]:
 def _joined(source: Source, folder: Path, key: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each file with the lists that lie beside it, one for each language. Old exports hold these inside."""
     files = {
-        path: source.json(path) for path in source.files if path.parent == folder and path.suffix == ".json"
+        path: source.json(path)
+        for path in source.files
+        if path.parent == folder and path.suffix.lower() == ".json"
     }
     lists: dict[str, list[Any]] = defaultdict(list)
     for path, data in files.items():

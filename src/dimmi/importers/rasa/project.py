@@ -10,15 +10,13 @@ from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft
 from dimmi.importers.rasa.file import File, names_in, read_file, typed
 from dimmi.importers.rasa.json_nlu import JSON_KEY, blocks_of
-from dimmi.importers.source import Source
+from dimmi.importers.source import Source, opening
 
 _DATA = {"nlu", "stories", "rules"}
 _DOMAIN = {"intents", "entities", "slots", "responses", "actions", "forms", "session_config"}
 _CONFIG = {"pipeline", "policies", "recipe"}
-_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?( *)["']?([a-z_]+)["']? *:""", re.MULTILINE)
-_MARKDOWN = re.compile(rb"^## *intent:|^## .*\r?\n(?:>.*\n)?\* \w", re.MULTILINE)
-_OPENING = 1_000_000
-"""Bytes of a file that are searched for a sign of Rasa."""
+_KEY = re.compile(r"""^( *)["']?([a-z_]+)["']? *:""", re.MULTILINE)
+_MARKDOWN = re.compile(r"^## *intent:|^## .*\n(?:>.*\n)?\* \w", re.MULTILINE)
 _UNREAD = {
     "markdown": "this file is in Rasa's old Markdown form. "
     "Convert it to YAML with Rasa 2's `rasa data convert`, and import again.",
@@ -134,12 +132,10 @@ def _keys(path: Path) -> set[str]:
     is_named = re.search("nlu|stor|intent", "/".join(path.parts[-2:]))
     if suffix not in (".yml", ".yaml", ".json") and not (suffix == ".md" and is_named):
         return set()
-    with path.open("rb") as file:
-        opening = file.read(_OPENING)
+    text = opening(path)
     if suffix == ".md":
-        return {"markdown"} if _MARKDOWN.search(opening) else set()
+        return {"markdown"} if _MARKDOWN.search(text) else set()
     if suffix == ".json":
-        return {JSON_KEY} if f'"{JSON_KEY}"'.encode() in opening else set()
-    # A file with other line ends, or in UTF-16, must reach the reader, which says what is wrong with it.
-    keys = _KEY.findall(opening.replace(b"\r", b"\n").replace(b"\0", b""))
-    return {key.decode() for indent, key in keys if indent == keys[0][0]}
+        return {JSON_KEY} if f'"{JSON_KEY}"' in text else set()
+    keys = _KEY.findall(text)
+    return {key for indent, key in keys if indent == keys[0][0]}

@@ -25,7 +25,10 @@ def pieces(
 ) -> Iterator[str | tuple[str, Tree | SpelError]]:
     """Plain text, and each expression's source with its tree or with the reason why it has none."""
     done = position = 0
-    while found := _MARK.search(text, position):
+    # Each "<?" that nothing closes would be searched to the end.
+    closed, end, rest = text.rpartition("?>")
+    searched = closed + end + rest.replace("<?", "<!")
+    while found := _MARK.search(searched, position):
         tree, position = _read(found, vocabulary, intents)
         if tree is not None:
             yield text[done : found.start()]
