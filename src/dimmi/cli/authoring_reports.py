@@ -35,9 +35,10 @@ def print_check(found: Check, everything: bool) -> None:
             print(f"... and {counted(count - MAX_SHOWN[level], f'more {level}')} [{rule}]. --all lists them.")
     if found.bot and not found.count("error"):
         counts = [counted(count, level) for level in get_args(Level) if (count := found.count(level))]
+        widths = list(found.bot.graph.widths)
         print(
-            f"{printable(found.bot.name)}: {', '.join(counts) or 'no mistakes'}. "
-            f"Nodes: {len(found.bot.nodes)}. Widths by level: {list(found.bot.graph.widths)}."
+            f"{printable(found.bot.name)}: {', '.join(counts) or 'no mistakes'}. Nodes: {len(found.bot.nodes)}."
+            + (f" Most siblings at each level: {widths}." if len(widths) > 1 else "")
         )
 
 

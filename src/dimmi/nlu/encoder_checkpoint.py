@@ -1,6 +1,7 @@
 """Read a pretrained BERT, RoBERTa or MPNet checkpoint into one form, in which the families do not differ."""
 
 import json
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from tokenizers import Tokenizer
 from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.words import MAX_PIECES
+
+log = logging.getLogger(__name__)
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 FAMILIES = ("bert", "camembert", "mpnet", "roberta", "xlm-roberta")
@@ -155,6 +158,8 @@ def _fetch(name: str, file: str) -> Path:
     try:
         # A copy on this machine is never refreshed: trained models depend on its very weights.
         kept = try_to_load_from_cache(name, file)
+        if not isinstance(kept, str) and file == "model.safetensors":
+            log.warning("Downloading the encoder %s, once for this machine...", name)
         return Path(kept if isinstance(kept, str) else hf_hub_download(name, file))
     except Exception as error:  # The hub's client raises errors of several unrelated libraries.
         raise DimmiError(

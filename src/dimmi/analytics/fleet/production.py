@@ -73,7 +73,7 @@ def detect_production(
         scores = {bot: sigmoid(2 * margin) for bot, margin in margins[SCORED].items()}
     else:
         scores = dict(repetition.select("bot", "score").iter_rows())
-        if judged:
+        if judged and len(scores) > 1:
             logger.warning(
                 "Bots are ranked by a heuristic: an SVM needs %d judged of each kind.", FEWEST_BOTS
             )
