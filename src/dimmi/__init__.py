@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from dimmi.nlu.data import Understanding as Understanding
     from dimmi.nlu.model import Model as Model
     from dimmi.runtime.actions import Call as Call
+    from dimmi.runtime.actions import repeatable as repeatable
     from dimmi.runtime.runtime import Answer as Answer
     from dimmi.runtime.runtime import Runtime as Runtime
     from dimmi.server.link.gateway import gateway as gateway
@@ -67,7 +68,7 @@ else:
         "logs.layout": ["Layout"],
         "nlu.data": ["Context", "Example", "Understanding"],
         "nlu.model": ["Model"],
-        "runtime.actions": ["Call"],
+        "runtime.actions": ["Call", "repeatable"],
         "runtime.runtime": ["Answer", "Runtime"],
         "server.link.gateway": ["gateway"],
         "server.serving": ["serve"],

@@ -316,3 +316,15 @@ def test_a_buttons_label_may_be_typed_with_a_stop_or_a_please(talk_to, text, siz
     talk("book", "book")
     talk(text)
     assert talk.state.variables == {"size": size}
+
+
+def test_cancel_leaves_a_question_whose_entity_takes_any_words_unless_it_is_listed(talk_to):
+    talk = talk_to("""
+        entities: {place: [Stop]}
+        dialog: [{intent: help, ask: {place: {type: place, prompt: "Where?"}}, say: "At {{ place }}."}]
+    """)
+    talk("help", "help")
+    assert talk("cancel", "help", slots={"place": ("cancel", "cancel")}) == ["All right, I have stopped."]
+    talk("help", "help")
+    listed = {"place": ("stop", "Stop")}
+    assert talk("stop", "help", slots=listed, entities=listed) == ["At Stop."]

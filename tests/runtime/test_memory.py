@@ -18,13 +18,15 @@ BOT = """
     dialog:
       - {when: text == "do", do: act, say: "Now {{ memory.drink }}."}
       - {when: text == "fail", do: [act, fail]}
+      - {when: text == "peek", do: peek, say: "{{ link }}"}
+      - {when: message.feedback == -1, say: Sorry.}
       - {when: text == "look", do: look}
       - {when: entities.person, say: "Calling {{ entities.person }}."}
       - {when: 'says("yes")', say: Agreed.}
       - {say: "Still {{ memory.drink }}."}
 """
 ACTIONS = """
-    import dimmi
+    import dataclasses, dimmi
     def on_load(folder):
         return {"folder": folder}
     def act(call):
@@ -35,6 +37,10 @@ ACTIONS = """
     def look(call):
         found = call.records("visit", **call.variables["result"])
         return {"found": [[r.value, r.user == call.user] for r in found]}
+    @dimmi.repeatable
+    def peek(call):
+        call.variables["result"]["changed"] = True
+        return act(dataclasses.replace(call, variables={"result": {}})) | dimmi.Result({"link": call.upload("x")})
     def fail(call):
         raise OSError
 """
@@ -184,3 +190,26 @@ def test_a_bots_tests_start_with_a_memory(write_bot):
 def test_a_failure_at_start_up_names_its_line(write_bot):
     with pytest.raises(dimmi.DimmiError, match=r"actions.py:\d+: KeyError"):
         dimmi.Runtime(write_bot(BOT, {"actions.py": ACTIONS.replace('{"folder": folder}', "{}[1]")}))
+
+
+def test_a_thumb_is_known_to_the_next_turn_only(runtime):
+    send(runtime, "hello")
+    runtime.store.rate("bot", "c", 1, -1)
+    assert [said(runtime, "hello"), said(runtime, "hello")] == ["Sorry.", "Still ."]
+
+
+def test_a_repeatable_action_is_not_recorded_and_runs_again_if_overtaken(folder, database, meanwhile):
+    with dimmi.Runtime(folder, database, public_url="https://bot.example") as runtime:
+        calls = []
+        meanwhile["c"] = lambda: calls.append(len(calls) or send(runtime, "hello"))
+        answer = send(runtime, "peek")
+        assert (answer.turn.number, len(calls), answer.variables["result"]) == (2, 2, {})
+        assert filled(runtime) == {"conversations", "turns", "attachments"}
+
+
+def test_a_repeatable_action_stores_nothing_for_a_user_erased_meanwhile(folder, database, meanwhile):
+    with dimmi.Runtime(folder, database, public_url="https://bot.example") as runtime:
+        meanwhile["c"] = lambda: send(runtime, "do", "other", forget=True)
+        with pytest.raises(ErasedError):
+            send(runtime, "peek")
+        assert filled(runtime) == set()

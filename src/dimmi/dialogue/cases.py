@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from dimmi.bot.nodes import Act, Case, Node
 from dimmi.bot.sandbox import ExpressionError
@@ -95,12 +96,14 @@ def _call(walk: Walk, act: Act) -> Result | None:
     if len(walk.calls) >= MAX_ACTIONS:
         raise Failed(f"more than {MAX_ACTIONS} actions in one turn")
     arguments = walk.value(act.send)  # Also when the result is in hand, so that chance falls the same way.
-    try:
-        returned = next(walk.setting.results)
-    except StopIteration:
-        events, walk.replies = tuple(walk.events), []  # This walk ends here, so it can be spoken over.
-        with suppress(ExpressionError):
-            speech.say(walk, act.backup)
+    if in_hand := list(islice(walk.setting.results, 1)):
+        [returned] = in_hand
+    else:
+        events, before = tuple(walk.events), len(walk.replies)
+        if act.backup:
+            before, walk.replies = 0, []  # This walk ends here, so it can be spoken over.
+            with suppress(ExpressionError):
+                speech.say(walk, act.backup)
         pending = Pending(
             action=act.action,
             variables=walk.variables,
@@ -113,11 +116,13 @@ def _call(walk: Walk, act: Act) -> Result | None:
             events=events,
             contexts=walk.contexts,
             asking=(walk.form and walk.form.asking) or None,
-            backup=tuple(walk.replies),
+            backup=tuple(walk.replies[before:]),
             corrected=walk.corrected,
             memory=walk.memory,
         )
-        raise Suspended(pending) from None
+        if act.backup or not walk.setting.act:
+            raise Suspended(pending)
+        returned = walk.setting.act(pending)
     result = returned if returned is None or isinstance(returned, Result) else Result(returned)
     walk.calls.append(Acted(act.action, result.variables if result else None))
     if result and walk.completed:

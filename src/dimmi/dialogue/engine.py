@@ -1,7 +1,7 @@
 """One turn of a conversation: the greeting if it is the first, the walk, and what is left if that fails."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -33,14 +33,16 @@ def advance(
     env: Mapping[str, str] = _NO_ENVIRONMENT,
     opening: bool = False,
     node: str | None = None,
+    act: Callable[[Pending], Returned] | None = None,
 ) -> Finished | Pending:
     """The turn for one message, or the next action that it needs.
 
     To resume, call again with that action's result added to `results`. The walk starts over and,
     being pure, comes the same way. With `opening`, a first message is itself the one that opens the dialog.
     With `node`, that node fires aside from the conversation, in place of any that the message would reach.
+    `act` calls an action at once, which spares that walk. An action with a backup is still handed back.
     """
-    setting, walks = Setting(bot, now, random.Random(seed), iter(results), env), list[Walk]()
+    setting, walks = Setting(bot, now, random.Random(seed), iter(results), env, act), list[Walk]()
     try:
         state = _with_hosts(refreshed(bot, state, now), message)
         if node:

@@ -38,11 +38,13 @@ def hear(walk: Walk, form: Form) -> Move:
     node, pressed = walk.bot.nodes[form.node], walk.pressed
     kind, found = answers.type_of(walk.bot, form.node, form.asking), answered(walk, form)
     is_open = not node.ask[form.asking].accept
+    # "Stop" may be a value in the entity's list. What the tagger only guesses at is none.
+    is_listed = form.asking in found and any(each.entity == kind for each in walk.heard.entities)
     if pressed and not (pressed.intent or pressed.text or pressed.slots):
         # A label is understood like typed words, unless the author gave the button a value of its own.
         if not kind or form.asking not in found or pressed.value.casefold() != pressed.label.casefold():
             found[form.asking] = _as_answer(node.ask[form.asking], pressed.value)
-    elif wants_to_stop(walk, kind) and (kind in (None, FREE_TEXT) or form.asking not in found):
+    elif wants_to_stop(walk, kind) and (kind in (None, FREE_TEXT) or not is_listed):
         walk.enter(form.node)
         return proceed(walk, Flow(next="cancel"), announce=True)
     elif mended := correction(walk, form):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from dimmi.bot.sandbox import ExpressionError, shown
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from dimmi.dialogue.walk import Walk
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_known_key = lru_cache(4096)(key_of)
 
 
 class Scope(Mapping[str, Any]):
@@ -89,9 +91,13 @@ def _mentions(walk: "Walk", *phrases: Any) -> bool:
     return any(
         _mentions(walk, *phrase)
         if isinstance(phrase, list | tuple)
-        else (key := key_of(shown(phrase))) and f" {key} " in walk.scope["(words)"]
+        else (key := _key_of_phrase(shown(phrase))) and f" {key} " in walk.scope["(words)"]
         for phrase in phrases
     )
+
+
+def _key_of_phrase(phrase: str) -> str:
+    return _known_key(phrase) if len(phrase) < phrases.MAX_PHRASE else key_of(phrase)
 
 
 def _says(text: str, answer: Any) -> bool:
@@ -147,6 +153,7 @@ _OF_MESSAGE: dict[str, Callable[["Walk"], Any]] = {
         "language": walk.language,
         "entities": walk.scope["(found)"],
         "ranking": [{"intent": each.intent, "confidence": each.confidence} for each in walk.heard.ranking],
+        "feedback": walk.before.feedback,
         "first": not walk.before.started,
         "turn": walk.before.turns + 1,
     },

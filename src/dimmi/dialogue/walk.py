@@ -59,6 +59,7 @@ class Setting:
     chance: random.Random
     results: Iterator[Returned]
     env: Mapping[str, str]
+    act: Callable[[Pending], Returned] | None = None
 
 
 @dataclass(frozen=True, slots=True)

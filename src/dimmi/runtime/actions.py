@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 RESULT = TypeAdapter(Result)
 GRACE_SECONDS = 0.1
 DRAWS = "draw_"
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,13 @@ class Call(Pending):
 class Action:
     run: Callable[[Any], Any]
     seconds: float
+    repeatable: bool = False
+
+
+def repeatable(action: F) -> F:
+    """Marks an action that changes nothing except by its result. Its calls need no lease and no record."""
+    vars(action)["repeatable"] = True
+    return action
 
 
 class ActionError(Exception):
@@ -139,7 +148,8 @@ def load_actions(bot: Bot) -> dict[str, Action]:
 
     every = {f"picture {name}": drawing(each) for name, each in functions.items() if name.startswith(DRAWS)}
     every |= {name: given_the_bot(functions[name]) for name in wanted}
-    return {name: Action(run, bot.file.action_timeout) for name, run in every.items()}
+    marked = {name for name in wanted if getattr(functions[name], "repeatable", False)}
+    return {name: Action(run, bot.file.action_timeout, name in marked) for name, run in every.items()}
 
 
 def unload_actions(bot: Bot) -> None:

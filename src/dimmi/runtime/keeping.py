@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from dimmi.dialogue.results import Later
 from dimmi.dialogue.state import State
 from dimmi.runtime.turns import Attempt, Worked
-from dimmi.store import links, memory, schedule
+from dimmi.store import attachments, links, memory, schedule
 from dimmi.store.conversations import Store, rate
 from dimmi.store.erasing import forget_in
 from dimmi.store.writing import transact
@@ -44,6 +44,7 @@ def keep(
         if stale or worked.state.memory != place.memory:
             memory.keep(connection, turn, place.owner, place.memory, worked.state.memory)
         memory.add_records(connection, turn, place.owner, ((r.kind, r.key, r.value) for r in effects.records))
+        attachments.add(connection, turn, worked.attached)
         if effects.feedback:
             rate(connection, turn.bot, turn.conversation, effects.rated or place.turns, effects.feedback)
         if due and not silent:

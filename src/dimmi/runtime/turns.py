@@ -1,12 +1,13 @@
 """Work one turn out: understand the message, walk the dialog, and call the actions on the way."""
 
-import copy
 import logging
-from collections.abc import Sequence
+import pickle
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from functools import partial, reduce
 from threading import Semaphore
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from dimmi.dialogue.engine import advance
@@ -34,6 +35,8 @@ class Worked:
     state: State
     effects: Result = field(default_factory=Result)
     """Those of all its actions."""
+    attached: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The links and pictures of its repeatable actions. Any other's are stored with the call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,7 @@ class Attempt:
         )
 
     def answer(self, state: State, message: Message, now: datetime, opening: bool = False) -> Worked:
-        state = replace(state, memory=self.place.memory)
+        state = replace(state, memory=self.place.memory, feedback=self.place.feedback)
         parse = partial(self.loaded.model.parse, now=now, language=message.language)
         with self.cores:
             heard = hear(self.loaded.bot, state, state.words(message), parse)
@@ -81,7 +84,7 @@ class Attempt:
         new = tuple(offer for each in said for offer in each.offers if offer.value not in offers)
         state = replace(worked.state, offers=(*new, *worked.state.offers))
         effects = Result(later=later.again()) | worked.effects  # An action may cancel or replace the repeat.
-        return Worked(replace(worked.turn, replies=replies, scheduled=True), state, effects)
+        return Worked(replace(worked.turn, replies=replies, scheduled=True), state, effects, worked.attached)
 
     def _walk(
         self,
@@ -95,22 +98,32 @@ class Attempt:
         bot, place, text = self.loaded.bot, self.place, state.words(message)
         seed = seed_of(bot.name, place.conversation, place.turns)
         results: list[Result | None] = []
-        walk = partial(advance, bot, state, message, heard, now, seed, env=self.loaded.env, opening=opening)
-        while isinstance(step := walk(results, node=node), Pending):
+        attached: dict[str, dict[str, Any]] = {}
+
+        def act(step: Pending) -> Result | None:
             # A message without an id is known again by its place in the conversation and its content.
             again = message.id or (place.turns, text, message.location)
             key = self.store.pseudonym(bot.name, place.conversation, again, len(results), step.action)
-            given = copy.deepcopy({each.name: getattr(step, each.name) for each in fields(step)})
+            # The action gets a copy to change as it likes. `deepcopy` would be a tenth of the turn.
+            given = pickle.loads(pickle.dumps({each.name: getattr(step, each.name) for each in fields(step)}))
             services = Services(self._blank(), place.owner, self.store, self.address)
             results.append(self._act(Call(**given, message=message, now=now, key=key, services=services)))
+            attached.update(services.attached if results[-1] and key not in place.calls else {})
+            return results[-1]
+
+        walk = partial(advance, bot, state, message, heard, now, seed, env=self.loaded.env, opening=opening)
+        while isinstance(step := walk(tuple(results), node=node, act=act), Pending):
+            act(step)
         if step.error:
             log.error("%s: %s", bot.name, step.error)
         effects = reduce(Result.__or__, filter(None, () if step.error else results), Result())
-        return Worked(self._record(step, text, results), step.state, effects)
+        return Worked(self._record(step, text, results), step.state, effects, attached)
 
     def _act(self, call: Call) -> Result | None:
         if not (action := self.loaded.actions.get(call.action)):
             return None
+        if action.repeatable:
+            return call_action(call.action, action, call)
         earlier = self.store.begin_action(self.place, call.key, call.action, action.seconds, self.user)
         if earlier is not None:
             return RESULT.validate_python(earlier)

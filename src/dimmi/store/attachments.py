@@ -1,13 +1,22 @@
 """The pictures, tracked links and upload pages that actions made, which anyone who has their address may open."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
 from dimmi.store import schedule
+from dimmi.store.database import insert
 from dimmi.store.tables import attachments
 from dimmi.turn import Turn
+
+
+def add(connection: sa.Connection, turn: Turn, attached: Mapping[str, Mapping[str, Any]]) -> None:
+    """Each is a `kind` and a `content`, by key."""
+    whose = {"bot": turn.bot, "conversation": turn.conversation, "user": turn.user, "time": time.time()}
+    if rows := [{**whose, **row, "key": key} for key, row in attached.items()]:
+        connection.execute(insert(connection, attachments).on_conflict_do_nothing(), rows)
 
 
 def find(engine: sa.Engine, key: str, kind: str) -> sa.Row[Any] | None:

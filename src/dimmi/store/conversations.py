@@ -16,12 +16,13 @@ import sqlalchemy as sa
 from sqlalchemy import bindparam
 
 from dimmi.bot.graph import Graph
+from dimmi.store import attachments
 from dimmi.store.database import ErasedError, LeaseError, connect, insert
 from dimmi.store.erasing import lock_user, mark_of
 from dimmi.store.log import TURN, VERTICES
 from dimmi.store.prepared import Prepared
 from dimmi.store.pseudonyms import Pseudonyms
-from dimmi.store.tables import actions, attachments, conversations, erasures, graphs, memories, turns
+from dimmi.store.tables import actions, conversations, erasures, graphs, memories, turns
 from dimmi.store.writing import transact
 from dimmi.turn import Turn
 
@@ -41,6 +42,7 @@ _ERASED = sa.select(sa.func.max(erasures.c.time).label("erased")).where(
 )
 _ONE_ROW = _ERASED.subquery()
 _ITS_MEMORY = (memories.c.bot == bindparam("of_bot")) & (memories.c.user == bindparam("of_owner"))
+_RATED = sa.select(turns.c.feedback).where(_of(turns), turns.c.number == conversations.c.turns)
 _READ = sa.select(
     conversations.c.turns,
     sa.cast(conversations.c.state, sa.Text),
@@ -49,12 +51,18 @@ _READ = sa.select(
     sa.cast(memories.c.content, sa.Text),
     memories.c.time,
     _ONE_ROW.c.erased,
+    _RATED.scalar_subquery(),
 ).select_from(_ONE_ROW.outerjoin(conversations, _of(conversations)).outerjoin(memories, _ITS_MEMORY))
 _LEASED = conversations.c.lease == bindparam("of_lease")
 _UNCHANGED = (conversations.c.turns == bindparam("of_turns")) & (
     _LEASED | (conversations.c.leased_until < bindparam("now"))
 )
 _ADVANCE = conversations.update().where(_of(conversations), _UNCHANGED)
+_OF_ACTION = actions.c.key == bindparam("of_key")
+_RESULT = sa.select(actions.c.result).where(_OF_ACTION)
+_END_ACTION = (
+    actions.update().where(_OF_ACTION).returning(actions.c.bot, actions.c.conversation, actions.c.user)
+)
 _LOGGED = set(turns.columns.keys()) - {"replies"}
 
 
@@ -75,6 +83,8 @@ class Place:
     """When the memory was last stored."""
     erased: float | None = None
     """When the user or the conversation was last erased, if lately."""
+    feedback: int | None = None
+    """The user's verdict on the last turn."""
     token: str = field(default_factory=lambda: token_hex(16))
     calls: list[str] = field(default_factory=list)
     """The keys of the actions that the turn has begun."""
@@ -108,6 +118,8 @@ class Store:
         self._update = Prepared(self.engine, _ADVANCE, set(every) - {"bot", "conversation"})
         self._erased = Prepared(self.engine, _ERASED)
         self._add_turn = Prepared(self.engine, turns.insert(), turns.c.keys())
+        add_action = insert(self.engine, actions).on_conflict_do_nothing()
+        self._add_action = Prepared(self.engine, add_action, actions.c.keys())
 
     def close(self) -> None:
         self.engine.dispose()
@@ -140,7 +152,7 @@ class Store:
                 if error.connection_invalidated and time.monotonic() < deadline:
                     continue  # The database was restarted, and the pool has now dropped its connections.
                 raise
-            count, state, leased_until, repeated, memory, place.remembered, place.erased = row
+            count, state, leased_until, repeated, memory, place.remembered, place.erased, place.feedback = row
             place.turns, place.state = count or 0, state and json.loads(state)
             place.memory = json.loads(memory) if memory else {}
             if repeated:
@@ -158,8 +170,8 @@ class Store:
         def work(connection: sa.Connection) -> Any:
             now = time.time()
             self._advance(connection, place, place.turns, place.state, now + seconds + LEASE_SECONDS)
-            connection.execute(insert(self.engine, actions).on_conflict_do_nothing(), {**row, "time": now})
-            return connection.scalar(sa.select(actions.c.result).where(actions.c.key == key))
+            is_new = self._add_action(connection, {**row, "time": now, "result": None}).rowcount
+            return None if is_new else connection.scalar(_RESULT, {"of_key": key})
 
         result = transact(self.engine, work)
         place.calls.append(key)
@@ -167,14 +179,10 @@ class Store:
 
     def end_action(self, key: str, result: Any, attached: Mapping[str, Mapping[str, Any]]) -> None:
         """Keep an action's result and attachments, unless its conversation was erased meanwhile."""
-        end = actions.update().where(actions.c.key == key).values(result=result)
-        whose = end.returning(actions.c.bot, actions.c.conversation, actions.c.user, actions.c.time)
 
         def work(connection: sa.Connection) -> None:
-            for call in connection.execute(whose).mappings().all():
-                for name, row in attached.items():
-                    new = insert(self.engine, attachments).on_conflict_do_nothing()
-                    connection.execute(new, {**call, **row, "key": name})
+            for call in connection.execute(_END_ACTION, {"of_key": key, "result": result}).all():
+                attachments.add(connection, Turn(call.bot, call.conversation, 0, user=call.user), attached)
 
         transact(self.engine, work)
 

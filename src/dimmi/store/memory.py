@@ -1,6 +1,7 @@
 """What a bot keeps of a user beyond a conversation: their memory, and records that all users' actions can read."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from secrets import token_hex
 from typing import Any
 
@@ -12,6 +13,8 @@ from dimmi.turn import Turn
 
 FRESH_SECONDS = 86_400
 """A memory that is only read is touched this often, so that retention counts from its last use."""
+
+_ADD_RECORD = records.insert()
 
 
 def keep(
@@ -51,7 +54,7 @@ def add_records(
     """Each is a kind, a key and a value."""
     for order, (kind, key, value) in enumerate(new):
         row = {"id": f"{order:05}.{token_hex(12)}", "kind": kind, "key": key, "value": value}
-        connection.execute(records.insert(), _owned(turn, owner) | row | {"time": turn.time})
+        connection.execute(_ADD_RECORD, _owned(turn, owner) | row | {"time": turn.time})
 
 
 def find_records(
@@ -64,13 +67,28 @@ def find_records(
     limit: int,
 ) -> list[Mapping[Any, Any]]:
     """The latest first."""
-    query = sa.select(*(records.c[name] for name in ("kind", "value", "key", "user", "time")))
-    query = query.filter_by(bot=bot, kind=kind, **{"user": owner} if owner else {})
-    query = query if keys is None else query.where(records.c.key.in_(keys))
-    query = query if since is None else query.where(records.c.time >= since)
+    query = _latest_records(bool(owner), keys is not None, since is not None)
+    values = {
+        "bot": bot,
+        "kind": kind,
+        "user": owner,
+        "keys": list(keys or ()),
+        "since": since,
+        "most": limit,
+    }
     with engine.connect() as connection:
-        latest = query.order_by(records.c.time.desc(), records.c.id.desc()).limit(limit)
-        return list(connection.execute(latest).mappings())
+        return list(connection.execute(query, values).mappings())
+
+
+@cache  # Building a statement takes longer than running it.
+def _latest_records(by_user: bool, by_keys: bool, by_time: bool) -> sa.Select[Any]:
+    query = sa.select(*(records.c[name] for name in ("kind", "value", "key", "user", "time")))
+    query = query.filter_by(**{name: sa.bindparam(name) for name in ("bot", "kind", *["user"] * by_user)})
+    query = query.where(records.c.key.in_(sa.bindparam("keys", expanding=True))) if by_keys else query
+    query = query.where(records.c.time >= sa.bindparam("since")) if by_time else query
+    return query.order_by(records.c.time.desc(), records.c.id.desc()).limit(
+        sa.bindparam("most", type_=sa.Integer)
+    )
 
 
 def _owned(turn: Turn, owner: str) -> dict[str, Any]:

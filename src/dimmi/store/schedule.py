@@ -15,6 +15,11 @@ CLAIM_SECONDS = 10.0
 """After this long, a message that a worker took and did not send is anyone's again."""
 MAX_CLAIMED = 50
 
+_ADD = scheduled.insert()
+_REPLACE = scheduled.delete().filter_by(
+    **{name: sa.bindparam(name) for name in ("bot", "conversation", "name")}
+)
+
 
 class CancelledError(Exception):
     """The message was sent, replaced or erased since it was claimed."""
@@ -36,13 +41,15 @@ class Due:
 def plan(connection: sa.Connection, turn: Turn, messages: Iterable[tuple[str | None, float, Any]]) -> None:
     """Each is a name, a time and a content. A name replaces its earlier message, and no content only that."""
     here = {"bot": turn.bot, "conversation": turn.conversation}
+    same = here | {"after": turn.number, "user": turn.user, "channel": turn.channel, "claimed_until": 0}
+    latest: dict[str | int, dict[str, Any]] = {}
     for order, (name, due, content) in enumerate(messages):
-        if name is not None:
-            connection.execute(scheduled.delete().filter_by(**here, name=name))
-        if content:
-            row = {"id": f"{turn.number:010}.{order:03}.{token_hex(12)}", "name": name, "due": due}
-            row |= {"after": turn.number, "user": turn.user, "channel": turn.channel, "content": content}
-            connection.execute(scheduled.insert(), here | row | {"claimed_until": 0})
+        row = {"id": f"{turn.number:010}.{order:03}.{token_hex(12)}", "name": name, "due": due}
+        latest[order if name is None else name] = same | row | {"content": content}
+    if replaced := [here | {"name": name} for name in latest if isinstance(name, str)]:
+        connection.execute(_REPLACE, replaced)
+    if rows := [row for row in latest.values() if row["content"]]:
+        connection.execute(_ADD, rows)
 
 
 def claim(

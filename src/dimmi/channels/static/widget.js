@@ -198,7 +198,8 @@ async function showAnswer({ turn, replies }, live) {
     if (answer.firstChild && !answer.parentNode) log.append(answer);
     if (live) host.dispatchEvent(new CustomEvent("dimmi-reply", { detail: reply, bubbles: true }));
   }
-  if (turn && options.feedback !== "off") answer.append(rating(turn));
+  const ownThumbs = replies.some((reply) => reply.buttons?.some(({ label }) => label === "👍"));
+  if (turn && options.feedback !== "off" && !ownThumbs) answer.append(rating(turn));
   if (live && !panel.open) {
     launcher.className = "launcher unread";
     launcher.ariaLabel = words.unread;
