@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, timedelta
 from typing import Any
 
-from dimmi import Call, Later, Result
+from dimmi import Call, Later, Result, repeatable
 from dimmi_bikes import user
 from dimmi_bikes.conversation.facts import Facts, length, of_offer, of_rain
 from dimmi_bikes.feeds import Area, Station, Want
@@ -52,6 +52,7 @@ def watch(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) -> R
     return STOP | Result(later=watches)
 
 
+@repeatable
 def watch_station(call: Call) -> Result:
     """A feed that is down has no news, and the watch goes on."""
     watched, point = call.slots, Point(*call.slots["point"])
@@ -65,6 +66,7 @@ def watch_station(call: Call) -> Result:
     return _alert(call, {**watched, "other": nearest(call, area, point, watched["want"])})
 
 
+@repeatable
 def watch_rain(call: Call) -> Result:
     if not user.settings(call).alerts:
         return _alert(call, None)

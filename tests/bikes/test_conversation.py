@@ -80,6 +80,8 @@ def test_a_namesake_that_reads_like_a_trip_can_be_chosen(open_chat, recorded):
     say((48.8566, 2.3522))
     assert "[Bastille - Biscornet]" in say("I want to go to bastille")
     assert "to Bastille - Biscornet in" in say("Bastille - Biscornet")
+    say("I need a bike", minutes=200)
+    assert "Which" not in say("Gambetta - Père Lachaise", minutes=200)
 
 
 def test_booking_and_coverage_are_answered_truthfully(open_chat):
@@ -131,3 +133,48 @@ def test_a_mistake_in_the_settings_names_its_line(open_chat):
         dimmi.DimmiError, match=r'settings.yml:2: "feed" is not a key here. Did you mean "feeds"'
     ):
         open_chat("feed: Milan")
+
+
+def test_a_question_can_be_dropped_in_either_language(open_chat):
+    say = open_chat()
+    say("a bike near museo")
+    assert "Where are you?" in say("none of these")
+    assert "I have dropped that" in say("cancel")
+    say("cerco una bici")
+    assert "lasciamo stare" in say("annulla")
+
+
+def test_there_and_back_refer_to_the_last_places(open_chat):
+    say = open_chat()
+    say("I am at Porta Susa")
+    say("a bike near Lingotto")
+    assert "From Porta Susa to Lingotto" in say("take me there")
+    assert "From Lingotto to Porta Susa" in say("and back")
+    say("take me to Porta Nuova")
+    assert "Porta Nuova has 10 free docks" in say("where can I leave it?")
+    say("another one")
+    assert "Porta Nuova has 10 free docks" in say("is there any closer?")
+    suggestion = say("suggest a museum").removeprefix("How about ").partition(" (")[0]
+    assert suggestion in say("go there")
+
+
+def test_what_the_bot_does_not_know_is_said(open_chat):
+    say = open_chat()
+    assert "home is Via Garibaldi. I do not know that house number" in say("I live at via garibaldi 12")
+    assert "in zona Via Po. Non conosco quel civico" in say("sono in via po 300")
+    assert "I do not know a town called “Xyzzy”" in say("is Xyzzy supported")
+    assert "I do not know the prices" in say("how much does it cost")
+
+
+def test_a_thumb_of_the_platform_makes_the_bot_brief(open_chat):
+    say = open_chat()
+    assert "Porta Nuova has 14 bikes" in say("a bike near Porta Nuova")
+    say.runtime.store.rate("bikes", "c", 1, -1)
+    assert "Lingotto: 10 bikes" in say("a bike near Lingotto")
+
+
+def test_a_feed_that_never_answered_does_not_hide_what_is_covered(open_chat, recorded, double):
+    say = open_chat(f"feeds: [{recorded('paris-velib')}, {double.url}/dead/gbfs.json]")
+    for request in ("is Rome covered?", "a bike in Rome"):
+        answer = say(request)
+        assert all(words in answer for words in ("no bike data for Rome", "not answering", "cover: Paris"))

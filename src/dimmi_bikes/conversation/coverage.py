@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from dimmi import Call
+from dimmi import Call, repeatable
 from dimmi_bikes.conversation.facts import Facts, describe_bot, language_of, length, of_rain
 from dimmi_bikes.conversation.whereabouts import candidates, spot_of
 from dimmi_bikes.geometry import Point
@@ -10,6 +10,7 @@ from dimmi_bikes.services import services
 from dimmi_bikes.web import Unavailable
 
 
+@repeatable
 def check_city(call: Call) -> Facts:
     """Of the town or place in `words`, or else of `point`. With neither, what the operator has named."""
     shared, words, point = services(call), call.arguments.get("words"), call.arguments.get("point")
@@ -36,17 +37,19 @@ def coverage_of(call: Call, place: str | Point) -> Facts:
         "status": "covered" if coverage.systems else "uncovered",
         "city": coverage.city.called(language),
         "systems": coverage.systems,
+        "unsure": coverage.unsure,
         "nearest": [f"{city.called(language)} ({length(call, metres)})" for city, metres in coverage.nearest],
     }
 
 
-def out_of_reach(call: Call, point: Point) -> Facts:
-    """Why no system is near a point: its town has none, or they are all further away."""
+def out_of_reach(call: Call, point: Point, otherwise: str) -> Facts:
+    """Why no system answers for a point: its town has none, or else the status `otherwise`."""
     with suppress(Unavailable):
         if (facts := coverage_of(call, point))["status"] == "uncovered":
             return facts
-    return {"status": "none"}
+    return {"status": otherwise}
 
 
+@repeatable
 def look_at_sky(call: Call) -> Facts:
     return {"answer": {"rain": of_rain(call, spot_of(call.variables["location"]).point)}}

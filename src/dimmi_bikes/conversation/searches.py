@@ -1,6 +1,6 @@
 """The nearest bike or dock, and a trip. The variable `search` holds the request, so that it can be run again."""
 
-from dimmi import Call, Result
+from dimmi import Call, Result, repeatable
 from dimmi_bikes import user
 from dimmi_bikes.conversation.coverage import out_of_reach
 from dimmi_bikes.conversation.facts import Facts, describe_bot, of_leg, of_offer, of_rain, of_source
@@ -18,6 +18,7 @@ WALKING_METRES = 400
 """A trip as short as this is not worth the taking and leaving of a bike."""
 
 
+@repeatable
 def run_search(call: Call) -> Result:
     """`search` has `need` (bike, dock or trip), `place`, a trip's `to`, `electric`, and the ids to `skip`."""
     search = call.variables["search"]
@@ -27,14 +28,14 @@ def run_search(call: Call) -> Result:
     try:
         area = services(call).feeds.around(start)
         if area is None:
-            answer = out_of_reach(call, start)
+            answer = out_of_reach(call, start, "none")
         else:
             find = _trip if search["need"] == "trip" else _station
             answer = find(call, area, start, electric)
             if electric and answer["status"] == "none":
                 answer = find(call, area, start, False) | {"no_ebike": True}
     except Unavailable:
-        answer = {"status": "down"}
+        answer = out_of_reach(call, start, "down")
     answer |= {"turn": call.turn, "electric": electric and not answer.get("no_ebike")}
     return Result({"answer": answer, **describe_bot(call)}) | keep_watch(call, search, answer)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from dimmi import Call, Result
+from dimmi import Call, Result, repeatable
 from dimmi_bikes import user
 from dimmi_bikes.conversation.facts import OSM_SOURCES, describe_bot, language_of
 from dimmi_bikes.feeds import Area, Station
@@ -23,6 +23,7 @@ KEPT_CHOICES = 10
 Found = Mapping[str, Any]
 
 
+@repeatable
 def resolve_place(call: Call) -> Result:
     """Settle the answer that a form has just taken, or leave in `doubts` why it must be asked again.
 
@@ -71,9 +72,21 @@ def _find(call: Call, words: str, slot: str, doubt: Found) -> tuple[Sequence[Fou
     if picked := _picked(words, doubt.get("choices", ())):
         kept = [*chosen.items(), (doubt["words"].casefold(), picked)][-KEPT_CHOICES:]
         return [picked], Result({"chosen": dict(kept)})
-    return [known] if (known := chosen.get(words.casefold())) else candidates(call, words, slot), Result()
+    if known := chosen.get(words.casefold()):
+        return [known], Result()
+    # Asked where, a user may answer with a station's name, of which the tagger marks only a half.
+    whole = call.text if call.asking == slot and " - " in call.text else _with_number(words, call.text)
+    return (whole and candidates(call, whole, slot)) or candidates(call, words, slot), Result()
 
 
+def _with_number(words: str, text: str) -> str | None:
+    """The tagger may leave the house number out of "20 rue Amelot"."""
+    name = re.escape(words)
+    found = re.search(rf"(?<!\S)\d{{1,4}},? {name}|{name},? \d{{1,4}}(?=[.?!]*$)", text)
+    return found[0] if found and words else None
+
+
+@repeatable
 def confirm_position(call: Call) -> Result | None:
     last = user.position(call)
     return user.moved(call, last[0]) if last else None

@@ -26,6 +26,8 @@ from dimmi_bikes.web import Unavailable
 OLDEST_SECONDS = 6 * 3600
 MOST_SYSTEMS, MOST_ENTRIES = 100, 100_000
 DAY = 86_400
+REGION = 50_000
+"""Metres from a town within which its system may have stations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Coverage:
     city: City
     systems: tuple[str, ...]
     nearest: tuple[tuple[City, float], ...] = ()
+    unsure: bool = False
+    """Whether a feed that has never answered may be this town's."""
 
 
 class Feeds:
@@ -91,11 +95,18 @@ class Feeds:
             point, metres = city.point, city.radius
         else:
             city, point, metres = city_at(place) or City("", "", place, 0), place, REACH
-        if area := self._around(point, metres, deadline):
+        try:
+            area, unsure = self._around(point, metres, deadline), False
+        except Unavailable:
+            named = (distance(point, town.point) < REGION for town in served + self._towns)
+            if self._anywhere or not served or any(named):
+                raise
+            area, unsure = None, True
+        if area:
             return Coverage(city, tuple(dict.fromkeys(system.name for system in area.systems)))
         towns = {(town.name, town.country): town for town in [*self._near_towns(city, deadline), *served]}
         nearest = sorted(((t, distance(point, t.point)) for t in towns.values()), key=lambda pair: pair[1])
-        return Coverage(city, (), tuple(nearest[:3]))
+        return Coverage(city, (), tuple(nearest[:3]), unsure)
 
     def refresh(self, point: Point | None = None) -> None:
         """Renews the systems that are due, at a point or else all in use, and waits. An answer need not."""

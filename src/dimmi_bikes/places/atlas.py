@@ -58,6 +58,7 @@ class Atlas:
         else:
             self.local = open_sample() if sample else Gazetteer()
         self.is_sample = sample and not settings.extract
+        self._last: tuple[Sequence[Named], Gazetteer] | None = None
 
     def find(
         self,
@@ -82,7 +83,7 @@ class Atlas:
             point = Point(float(pair[1]), float(pair[2]))
             return [Place(self.describe(point) or pair[0], point)]
         text = _NEEDLESS.sub("", text.strip(" .?!")).strip(" ,")
-        sources = [_station_names(tuple((s.name, s.point) for s in stations)), self.local]
+        sources = [self._names_of(stations), self.local]
         whole, far = _search(sources, text, near)
         found, name = whole, text
         if "," not in text and (city := find_city(text, near)) and _is_meant(city, whole, near):
@@ -129,6 +130,13 @@ class Atlas:
             if gap <= radius:
                 return name
         return None
+
+    def _names_of(self, stations: Sequence[Named]) -> Gazetteer:
+        """Between two renewals of a feed its stations are the very same, and need not be compared."""
+        last = self._last
+        if not last or last[0] is not stations:
+            self._last = last = stations, _station_names(tuple((s.name, s.point) for s in stations))
+        return last[1]
 
     def _told_apart(self, places: list[Place], near: Point | None) -> list[Place]:
         if len(places) < 2:

@@ -2,7 +2,7 @@
 
 import re
 
-from dimmi import Call, Result
+from dimmi import Call, Result, repeatable
 from dimmi_bikes.recommender.interests import read_interests
 from dimmi_bikes.recommender.profile import ITEMS, QUESTIONS
 from dimmi_bikes.recommender.suggesting import keeping, profile_of
@@ -32,6 +32,7 @@ MOST_WORDS = 7
 """Of a message that only answers a question."""
 
 
+@repeatable
 def next_question(call: Call) -> Result:
     """Each is asked once, answered or not."""
     profile = profile_of(call)

@@ -49,6 +49,8 @@ _REFUSED = re.compile(
 """What follows a category in a table or a mapping, as in `bars,no`."""
 _ROW_REFUSED = re.compile(r"(?:^|[,;|\t])[ \"]*(?:no|fals[eo])[ \"]*[,;|\t](?! )")
 """The same, from a column before the category's. A 0 there may be a row's number."""
+_SCORE = re.compile(r"(?m)[ \"']*[,;:=|\t][ \"']*(\d\d?(?:\.\d+)?)(?: ?/ ?(5|10))?[ \"']*(?:[,;|\t}]|$)")
+"""A category's mark, as in `bars,2` or `bars: 2/5`."""
 _SIGNS = {"like": 1, "hate": -1}
 
 
@@ -59,7 +61,9 @@ def read_interests(text: str, under: int = 1) -> tuple[dict[str, int], int]:
     """
     votes: Counter[str] = Counter()
     columns: list[int] = []
-    for line in _LINK.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("_", " ").splitlines():
+    lines = _LINK.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("_", " ").splitlines()
+    scale = _scale(lines)
+    for line in lines:
         tokens = [(token.lastgroup or "", token.end()) for token in _TOKEN.finditer(line)]
         signs = [_SIGNS[name] for name, _ in tokens if name in _SIGNS]
         if signs and not any(name in _WORDS for name, _ in tokens) and not re.search(r":[^\w:]*\w", line):
@@ -75,6 +79,18 @@ def read_interests(text: str, under: int = 1) -> tuple[dict[str, int], int]:
                 column = min(column + (name == "comma"), len(columns) - 1)
             elif negated or refused or _REFUSED.match(line, end):
                 votes[name] -= 1
+            elif (mark := _SCORE.match(line, end)) and (best := int(mark[2] or scale)):
+                share = float(mark[1]) / best
+                votes[name] += (share > 0.6) - (share <= 0.4)
             else:
                 votes[name] += columns[column] if columns else sign
     return {category: 1 if count > 0 else -1 for category, count in votes.items() if count}, under
+
+
+def _scale(lines: list[str]) -> int:
+    """5 or 10 if the categories have marks out of that. Ones and zeros, ranks in order and counts are none."""
+    after = (_SCORE.match(line, token.end()) for line in lines for token in _TOKEN.finditer(line))
+    marks = [float(mark[1]) for mark in after if mark]
+    if marks == list(range(1, len(marks) + 1)) or not 1 < max(marks) <= 10:
+        return 0
+    return 5 if max(marks) <= 5 else 10

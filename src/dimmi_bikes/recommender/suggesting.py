@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from dimmi import Call, Record, Result
+from dimmi import Call, Record, Result, repeatable
 from dimmi_bikes import user
 from dimmi_bikes.conversation.whereabouts import candidates
 from dimmi_bikes.geometry import Point, circle_around, distance
@@ -40,6 +40,7 @@ def keeping(profile: Profile, event: dict[str, Any] | None = None, /, **variable
     return Result(variables, remember={"taste": profile.model_dump(exclude_defaults=True)}, records=records)
 
 
+@repeatable
 def suggest_on_trip(call: Call) -> Result:
     """Unasked, after a trip's answer: now and then, and from what is at hand."""
     profile, mode = profile_of(call), call.variables.get("mode")
@@ -60,6 +61,7 @@ def suggest_on_trip(call: Call) -> Result:
     return keeping(profile, {"haunts": haunts}, taste_area=area, taste_step=step)
 
 
+@repeatable
 def suggest_on_request(call: Call) -> Result:
     """`again` keeps the categories of the last request: for something "else", or when told where ("there")."""
     profile, again = profile_of(call), call.arguments.get("again")
@@ -152,6 +154,8 @@ def _shown(call: Call, profile: Profile, found: Suggestion, start: Point, end: P
     return {
         "id": place.id,
         "name": place.name,
+        "point": place.point,
+        "osm": place.source != "sample",
         "category": place.category,
         "source": place.source,
         "near": "here" if start == end else near,

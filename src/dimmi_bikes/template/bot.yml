@@ -14,6 +14,9 @@ variables:
   i_am_words: [i am at, i am in, "i'm at", "i'm in", im at, im in, sono a, sono al, sono in, mi trovo]
   electric_words: [electric, electrical, ebike, ebikes, e-bike, e-bikes, pedelec, assist, assisted, elettrica, elettriche, assistita]
   plain_words: [not electric, non-electric, normal, regular, classic, mechanical, non elettrica, normale, muscolare, classica]
+  no_place_words: '(?i)(none|neither)( of (them|these|those))?|nessun[oa]( di quest[ie]| de\w+ due)?|skip|dunno|(i )?(do not|don.?t) know|non (lo )?so|boh'
+  there_words: '(?i)\b((go|get|me|ride|cycle) there|(portami|andiamo|vado|andare|arrivo|arrivare) l[iìà]|ci (arrivo|vado|andiamo)|portamici|andarci|arrivarci)\b'
+  back_words: "(?i)(ok\\W+)?((and|e|what about|how do i|come)( the| il)? )?((get|go|way|ride|take me|per) )?(back|return( trip)?|ritorno|torn(are|o)( indietro)?)( again)?\\W*"
   answer:  # The facts that the latest action found.
   setup:  # What actions tell of settings.yml.
   doubts: {}  # By question: why its last answer did not settle it.
@@ -39,6 +42,27 @@ dialog:
       search: "{{ search | merge({'electric': not mentions(plain_words), 'need': 'trip' if search.to else 'bike'}) | drop('skip') }}"
     jump: search
 
+  - name: way_back
+    when: search.to and text | matches(back_words)
+    set: {search: "{{ search | merge({'place': search.to, 'to': search.place}) | drop('skip') }}"}
+    jump: search
+
+  - name: dock_at_the_end  # "Where do I leave it?", of a trip.
+    intent: search_slot
+    when: contexts.searched and search.to and not slots.location and not interrupting and not mentions('here', 'me', 'now', 'qui', 'qua', 'ora')
+    set: {search: {need: dock, place: "{{ search.to }}"}}
+    jump: search
+
+  - name: nothing_closer
+    when: contexts.searched and answer.station and not slots and intent in [none, 'another'] and mentions('closer', 'nearer', 'più vicina', 'più vicino')
+    set: {search: "{{ search | drop('skip') }}"}
+    do: nearest_is
+    jump: search
+
+  - name: price
+    when: intent in [none, 'info', 'booking'] and mentions('cost', 'costs', 'price', 'prices', 'costa', 'costano', 'prezzo', 'prezzi', 'tariffe')
+    do: no_prices
+
   # Each request's node forgets the doubts of the last one, and its child asks for what is missing.
   - intent: search_bike
     label: {en: Find a bike, it: Trova una bici}
@@ -46,6 +70,7 @@ dialog:
     set: &request
       request: "{{ intent }}"
       doubts: {}
+      there: "{{ none if not text | has_pattern(there_words) else suggestion if contexts.suggested else search.to or search.place }}"
       electric: "{{ false if mentions(plain_words) else true if mentions(electric_words) else search.electric if contexts.searched else none }}"
     wait: false
     then:
@@ -57,7 +82,9 @@ dialog:
             retry: {use: ask_place}
             default: "{{ memory.position if now.unix - memory.position.time < fresh_seconds and not doubts.location else none }}"
             found: &found
-              - {when: "form.value | matches(here_words)", set: {doubts: {}}, next: ask_again}
+              - {when: "form.value | matches(here_words)", set: {doubts: {}}, say: {when: not memory.position, use: position_unknown}, next: ask_again}
+              - {when: "form.value | matches(no_place_words)", set: {doubts: "{{ doubts | put(form.asking, {'declined': true}) }}"}, next: ask_again}
+              - {when: "there and form.value == slots.to and form.value | matches('(?i)there|l[iìà]')", set: {to: "{{ there }}"}}
               - do: &resolve
                   action: resolve_place
                   send:
@@ -105,6 +132,7 @@ dialog:
           to:
             prompt: {use: ask_place}
             retry: {use: ask_place}
+            default: "{{ there }}"
             found: *found
         handlers: *handlers
         set: {search: {need: trip, place: "{{ from }}", to: "{{ to }}", electric: "{{ electric }}"}}
@@ -130,7 +158,7 @@ dialog:
       - when: answer.status == 'trip'
         set: {offered: "{{ answer.station }}", circle: ["{{ search.place.point }}", "{{ search.to.point }}"]}
         do: [trip_found, small_print]
-        jump: suggest_along
+        cases: [{when: not search.skip, jump: suggest_along}]
       - {when: answer.status == 'walk', do: just_walk}
       - {when: answer.status == 'uncovered', do: not_covered}
       - {when: answer.status == 'down', do: feed_down}
@@ -172,6 +200,12 @@ dialog:
         handlers: *handlers
         set: {search: "{{ search | put('to' if search.to else 'place', location) | drop('skip') }}"}
         jump: search
+
+  - name: home_told  # "I live at Via Po 20."
+    intent: set_position
+    when: slots.location | has_pattern('[0-9]') and mentions('i live', 'abito', 'vivo') and not interrupting
+    set: {doubts: {}, saving_here: false, place_name: "{{ 'home' if mentions('live') else 'casa' }}"}
+    jump: save_where
 
   - intent: set_position
     label: {en: Set my position, it: Imposta la posizione}
@@ -232,6 +266,13 @@ dialog:
         do: farewell
         forget: true
       - {when: not interrupting, do: acknowledged}
+
+  # An unfamiliar name can get a familiar question rejected.
+  - {name: unfamiliar_town, when: "not intent and slots.location and message.ranking[0].intent == 'city_supported'", jump: city_supported}
+  - name: unfamiliar_position
+    when: not intent and slots.location and message.ranking[0].intent == 'set_position' and mentions(i_am_words)
+    set: *tell_position
+    jump: position_where
 
   - {name: lost, when: false, do: lost_help}
   - {name: anything_else, fallback: true, do: not_understood, suggest: 2}

@@ -169,7 +169,12 @@ intents:
       bikes near [Madison Avenue and 42nd Street](location)
       I need a bike in [Nice](location)
       find me a bike in [Los Angeles](location)
+      ebike
+      a normal one
+      a regular one instead
     it: |
+      elettrica
+      una normale
       trovami una bici
       trova una bici
       trova bici
@@ -709,6 +714,9 @@ intents:
       is [san francisco](location) suported
       Is the city of [Bologna](location) supported?
       is [Paris](location) covered?
+      is [Ghent](location) covered
+      is [Tampere](location) covered?
+      is [leeds](location) covered
       is [london](location) available
       is [Buenos Aires](location) in your list?
       is [Cuneo](location) one of your cities

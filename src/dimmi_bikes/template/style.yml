@@ -20,12 +20,12 @@ fill:
   mode:
     - {intent: be_chatty, value: chatty}
     - {intent: [be_brief, complaint], value: direct}
-    - {when: "text | has_pattern(hurry_words) or text | matches('👎.?')", value: direct}
+    - {when: "text | has_pattern(hurry_words) or text | matches('👎.?') or message.feedback == -1", value: direct}
     - {intent: [greeting, info], when: "mode == 'normal' and (small_talk >= 2 or text | has_pattern(social_words))", value: chatty}
     - {when: "mode_until and now.unix > mode_until", value: normal}
   mode_until:  # What the user asks for lasts. What the bot only infers wears off.
     - {intent: be_chatty, value: 0}
-    - {when: "intent == 'complaint' or text | has_pattern(hurry_words) or text | matches('👎.?')", value: "{{ now.unix + 3600 if mode_until or mode != 'direct' else 0 }}"}
+    - {when: "intent == 'complaint' or text | has_pattern(hurry_words) or text | matches('👎.?') or message.feedback == -1", value: "{{ now.unix + 3600 if mode_until or mode != 'direct' else 0 }}"}
     - {intent: be_brief, value: 0}
     - {intent: [greeting, info], when: "mode == 'normal' and (small_talk >= 2 or text | has_pattern(social_words))", value: "{{ now.unix + 1800 }}"}
     - {when: "now.unix > mode_until", value: 0}

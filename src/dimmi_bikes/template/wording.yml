@@ -95,8 +95,8 @@ responses:
         - {label: {en: Plan a trip, it: Pianifica un percorso}, intent: plan_trip}
 
   you_are_near:
-    en: "{{ 'Noted' if formal else 'Got it' }}: {% if location.name %}you are near **{{ location.name }}**{% else %}I have your position{% endif %}."
-    it: "Bene: {% if location.name %}{{ 'si trova' if formal else 'sei' }} in zona **{{ location.name }}**{% else %}ho la posizione{% endif %}."
+    en: "{{ 'Noted' if formal else 'Got it' }}: {% if location.name %}you are near **{{ location.name }}**{% else %}I have your position{% endif %}.{{ ' I do not know that house number.' if location.rough }}"
+    it: "Bene: {% if location.name %}{{ 'si trova' if formal else 'sei' }} in zona **{{ location.name }}**{% else %}ho la posizione{% endif %}.{{ ' Non conosco quel civico.' if location.rough }}"
 
   position_known:
     languages:
@@ -237,6 +237,10 @@ responses:
       - "{{ '👍' if mode != 'direct' }}"
       - "{{ '👎' if mode != 'direct' }}"
 
+  nearest_is:
+    en: This is the best that I see.
+    it: Questa è la soluzione migliore che vedo.
+
   no_ebike:
     en: I see no e-bike nearby, so here is an ordinary bike.
     it: Non vedo bici elettriche in zona, ecco una bici normale.
@@ -300,6 +304,10 @@ responses:
       it: "{{ 'Questo link apre' if offered.rent else 'Serve l’app o la colonnina di' }} {{ offered.system }}."
     buttons: [{label: {en: Rent, it: Noleggia}, url: "{{ offered.rent }}"}]
 
+  no_prices:
+    en: I do not know the prices. The operator's app or site has them.
+    it: Non conosco le tariffe. Si trovano nell’app o sul sito del gestore.
+
   offer_search:
     languages:
       en: I can show you where one is free now.
@@ -317,10 +325,12 @@ responses:
   not_covered:
     en: >-
       I have no bike data for **{{ answer.city or 'that area' }}**.
+      {{- ' One of my sources is not answering, and may have some.' if answer.unsure }}
       {%- if answer.nearest %} The nearest that I cover: {{ answer.nearest }}.{% endif %}
       {{- ' For now I only have sample data.' if setup.sample }}
     it: >-
       Non ho dati sulle bici per **{{ answer.city or 'quella zona' }}**.
+      {{- ' Una delle mie fonti non risponde, e potrebbe averne.' if answer.unsure }}
       {%- if answer.nearest %} {{ 'Le città servite più vicine' if answer.nearest | length > 1 else 'La città servita più vicina' }}: {{ answer.nearest }}.{% endif %}
       {{- ' Per ora ho solo dati di esempio.' if setup.sample }}
 

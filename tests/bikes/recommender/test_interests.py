@@ -23,6 +23,9 @@ TASTE = {"museum": 1, "cafe": 1, "bar": -1}
         "likes,dislikes\nmuseums,bars\ncoffee,",
         '{"dislikes": ["bars"], "likes": ["museums", "caff\\u00e8"]}',
         '{\n "dislikes": [\n  "bars"\n ],\n "likes": [\n  "museums",\n  "coffee"\n ]\n}',
+        "interest,rating\nbars,1\nmuseums,5\nparks,3\ncoffee,4",
+        "museums: 9\nbars: 3\ncoffee: 8",
+        "bars: 1/5\nmuseums\ncoffee",
         '{"museums": true, "bars": false, "coffee": true}',
     ],
 )
@@ -33,6 +36,11 @@ def test_a_taste_reads_the_same_however_it_is_written(text):
 def test_an_export_gives_the_kinds_that_its_names_tell_and_not_its_links():
     export = '[{"name": "Museo Egizio", "url": "https://example.org/bar/1", "timestamp": 0}, {"name": "Ada"}]'
     assert read_interests(export)[0] == {"museum": 1}
+
+
+@pytest.mark.parametrize("text", ["bars,1\nparks,1", "bars,1\nparks,2", "bars,1\nparks,250"])
+def test_ones_ranks_and_counts_are_not_low_marks(text):
+    assert read_interests(text)[0] == {"bar": 1, "park": 1}
 
 
 def test_a_word_inside_another_is_no_interest():

@@ -28,6 +28,10 @@ intents:
       my [gym](place_name) is on [Via Bologna](location)
       [home](place_name) is [Via Roma 3](location)
       save here as [work](place_name)
+      save [Hämeentie 31](location) as [work](place_name)
+      save [Kastanienallee 7](location) as [work](place_name)
+      save [rue de Turenne](location) as [gym](place_name)
+      save [Grünerløkka](location) as [school](place_name)
       save a place
       I want to save an address
       save my [home](place_name)
@@ -220,8 +224,8 @@ dialog:
         cases:
           - when: saving.status == 'saved'
             say:
-              en: "Saved: **{{ saving.called }}** is {{ saving.name if saving.name != saving.called else 'this spot' }}."
-              it: "Salvato: **{{ saving.called }}** è {{ saving.name if saving.name != saving.called else 'questo punto' }}."
+              en: "Saved: **{{ saving.called }}** is {{ saving.name if saving.name != saving.called else 'this spot' }}.{{ ' I do not know that house number, so I saved the street.' if location.rough }}"
+              it: "Salvato: **{{ saving.called }}** è {{ saving.name if saving.name != saving.called else 'questo punto' }}.{{ ' Non conosco quel civico: ho salvato la via.' if location.rough }}"
           - when: saving.status == 'full'
             say:
               en: I can keep {{ saving.most }} places. Ask me to forget one first.
