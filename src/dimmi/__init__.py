@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dimmi import studio as studio
     from dimmi.analytics import Bot2Vec as Bot2Vec
     from dimmi.analytics import analyze as analyze
     from dimmi.analytics import embed_bots as embed_bots
@@ -42,6 +41,9 @@ if TYPE_CHECKING:
     from dimmi.simulation.simulating import simulate as simulate
     from dimmi.store.erasing import forget as forget
     from dimmi.store.log import export as export
+    from dimmi.studio.opening import open_studio as open_studio
+    from dimmi.teaching.lessons import Sentence as Sentence
+    from dimmi.teaching.teacher import Teacher as Teacher
     from dimmi.templates import init as init
     from dimmi.training import load as load
     from dimmi.training import train as train
@@ -75,6 +77,9 @@ else:
         "store.erasing": ["forget"],
         "simulation.simulating": ["simulate"],
         "store.log": ["export"],
+        "studio.opening": ["open_studio"],
+        "teaching.lessons": ["Sentence"],
+        "teaching.teacher": ["Teacher"],
         "templates": ["init"],
         "training": ["load", "train"],
         "turn": ["Button", "Reply", "Turn"],
@@ -82,8 +87,6 @@ else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 
     def __getattr__(name: str) -> object:
-        if name == "studio":  # A package that can be called.
-            return import_module("dimmi.studio")
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"dimmi.{home}"), name)

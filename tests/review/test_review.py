@@ -1,7 +1,10 @@
+import re
 import time
+import weakref
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import dimmi
@@ -11,7 +14,7 @@ from dimmi.review.analysing import analyse
 from dimmi.review.judging import Verdicts
 from dimmi.review.searching import Query, search
 from dimmi.store import findings
-from dimmi.store.erasing import expire
+from dimmi.store.erasing import expire, forget_in
 from dimmi.store.labels import label, read_labels
 
 MARCH = datetime(2026, 3, 10, 12, tzinfo=UTC).timestamp()
@@ -96,32 +99,82 @@ def test_a_new_turn_is_found_at_once_with_those_before_it(analyst, database, log
     assert analyst.look_up("shop", "late").opening == "an old message"
 
 
-def test_nothing_keeps_the_words_or_labels_of_someone_forgotten(analyst, database, log, talk):
-    talk("secret", "my name is Zebedee Quux", SORRY, outcome="fallback", feedback=-1, time=MARCH)
-    label(analyst.engine, "shop", "secret", "ada", True)
-    run(analyst, database)
-    assert "Zebedee" in analyst.page("shop")
-    assert found(analyst, q="zebedee") == ["secret"]
-    under_way = findings.begin(analyst.engine, "")
-    dimmi.forget("secret", database)
-    assert not findings.keep(analyst.engine, under_way, {"page:shop": b"Zebedee"})
-    assert (found(analyst, q="zebedee"), found(analyst, q="cat")) == ([], ["cross"])
-    assert verdicts(analyst).on("shop", "secret") == {}
+def kept_text(analyst):
+    """All that the analysis keeps, unpacked."""
     with analyst.engine.connect() as connection:
-        assert findings.made(connection) == {}
+        bodies = {name: findings.read(connection, name) for name in findings.made(connection)}
+    return " ".join(
+        pl.read_parquet(body).write_json() if name.startswith(findings.TABLES) else body.decode()
+        for name, body in bodies.items()
+    ).lower()
+
+
+def test_forgetting_takes_the_words_and_labels_and_leaves_the_pages_useful(analyst, database, log, talk):
+    for name in ("secret-1", "secret-2", "secret-3"):
+        talk(name, "I am Zebedee", "Hello Zebedee.", nodes=("greet",), user="z", time=MARCH)
+        talk(name, "rent a zebedee", SORRY, outcome="fallback", feedback=-1, user="z", time=MARCH + 1)
+    talk("elsewhere", "where is my dog", SORRY, bot="vet", outcome="fallback", time=MARCH)
+    label(analyst.engine, "shop", "secret-1", "ada", True)
+    run(analyst, database)
+    assert "Add an intent for “<b>rent a zebedee" in analyst.page("shop")[0]
+    assert len(found(analyst, q="zebedee", fix="Add an intent for “rent a zebedee”")) == 3
+    under_way = findings.begin(analyst.engine, "")
+    forget_in(analyst.engine, "z")
+    assert not findings.keep(analyst.engine, under_way, {"page:shop": b"Zebedee"})
+    assert not re.search("zebedee|secret-", kept_text(analyst))
+    assert (found(analyst, q="zebedee"), verdicts(analyst).on("shop", "secret-1")) == ([], {})
+    assert [(hit.conversation, hit.analysed) for hit in hits(analyst, q="cat")] == [("cross", True)]
+    assert [analyst.page(bot)[1] for bot in ("", "shop", "vet")] == [False, False, True]
+    assert "Add an intent for “<b>group 1" in analyst.page("shop")[0]
     if database.startswith("sqlite"):
-        assert not any(
-            b"Zebedee" in file.read_bytes() for file in Path(analyst.engine.url.database).parent.iterdir()
-        )
+        files = Path(analyst.engine.url.database).parent.iterdir()
+        assert not any(b"Zebedee" in file.read_bytes() for file in files)
 
 
-def test_retention_takes_labels_and_findings_with_the_turns(analyst, database, log):
+def test_retention_takes_old_words_and_labels_and_leaves_the_rest(analyst, database, log, talk):
     label(analyst.engine, "shop", "calm", "ada", False)
     label(analyst.engine, "shop", "", "ada", True)
     run(analyst, database)
+    talk("newer", "forget me")
+    dimmi.forget("newer", database)
+    assert analyst.page("shop")[1]
     list(expire(analyst.engine, MARCH + 7200))
-    assert (found(analyst, q="caffe"), analyst.page("shop")) == ([], "")
+    assert (found(analyst, q="caffe"), "favore" in kept_text(analyst)) == ([], False)
+    assert [hit.analysed for hit in hits(analyst)] == [True, True]
+    assert ("What to fix" in analyst.page("shop")[0], analyst.page("shop")[1]) == (True, False)
     assert (verdicts(analyst).on("shop", "calm"), verdicts(analyst).on("shop")) == ({}, {"ada": True})
+    assert list(expire(analyst.engine, MARCH + 7200)) == []
+    list(expire(analyst.engine, time.time()))
+    run(analyst, database)
+    assert (analyst.bots(), analyst.status().failure) == ([], "")
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_try_is_scored_but_is_traffic_only_for_a_bot_that_has_no_other(analyst, database, log, talk):
+    for bot in ("shop", "draft"):
+        talk("mine", "open the pod bay doors", SORRY, bot=bot, outcome="fallback", channel="studio")
+    run(analyst, database)
+    assert [hit.analysed for hit in hits(analyst, q="pod")] == [True, True]
+    assert ["pod bay" in analyst.page(bot)[0] for bot in ("shop", "draft")] == [False, True]
+    assert "<dd>3<small>5 turns" in analyst.page("shop")[0]
+
+
+def test_the_index_is_in_memory_only_while_someone_is_in_the_studio(analyst, monkeypatch):
+    read = []
+    monkeypatch.setattr("dimmi.review.analyst.read_index", lambda *_: read.append(Held()) or read[-1])
+    analyst.tend()
+    assert not read
+    analyst.expect()
+    analyst.tend()
+    held = weakref.ref(read.pop())
+    assert held()
+    monkeypatch.setattr(time, "monotonic", lambda now=time.monotonic: now() + 1000)
+    analyst.tend()
+    assert not held()
+
+
+class Held:
+    pass
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -160,7 +213,8 @@ def test_one_analysis_runs_at_a_time_and_a_dead_one_gives_way(analyst, monkeypat
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-def test_a_failed_analysis_says_why_and_is_not_tried_again_at_once(analyst, eventually):
+def test_a_failed_analysis_says_why_and_is_not_tried_again_at_once(analyst, talk, eventually):
+    talk("reminded", "", scheduled=True)
     analyst.start()
     assert "No conversations" in eventually(lambda: analyst.tend() or analyst.status().failure)
     analyst.tend()

@@ -32,7 +32,8 @@ def test_judges_search_and_label_by_keyboard(page, logged, hostile):
     page.goto("conversations?bot=logged")
     expect(page.locator("#total")).to_have_text("5 conversations")
     expect(page.locator("#pane .bubble.user").first).to_have_text(hostile)
-    expect(page.locator("#turn-1 .chip").first).to_have_text("The user gave negative feedback")
+    expect(page.locator("#turn-1 .chip.bad").first).to_have_text("The user gave negative feedback")
+    expect(page.locator("#turn-1 .offers .chip").first).to_have_text("Something is broken")
     page.locator("#pane h2 a").click()
     expect(page.locator(".alone .bubble.user")).to_have_count(2)
     assert page.locator("#owned").count() == 0

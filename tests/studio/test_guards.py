@@ -161,4 +161,4 @@ def test_a_server_without_a_token_refuses_to_mount_the_studio(monkeypatch):
 
 def test_the_studio_is_a_function_of_the_package(tmp_path):
     with pytest.raises(dimmi.DimmiError, match="not a bot"):
-        dimmi.studio(tmp_path, port=0)
+        dimmi.open_studio(tmp_path, port=0)

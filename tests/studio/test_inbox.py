@@ -41,6 +41,10 @@ def test_a_misunderstood_message_is_corrected_by_keyboard_and_then_understood(pa
     example = "    👍🏽 in Forli\u0300 my [cans](device:headset) went mute"
     expect(page.locator(".diff .added")).to_have_text([f"+{example}"], timeout=120_000)
     assert file.read_text(encoding="utf-8") == original
+    file.write_text(f"{original}# Mine.\n", encoding="utf-8")
+    press(page, "p")
+    expect(page.locator("#review .toast")).to_contain_text("have changed")
+    file.write_text(original, encoding="utf-8")
     press(page, "p")
     expect(page.get_by_text("1 example published")).to_be_visible()
     assert file.read_text(encoding="utf-8") == original.replace(
@@ -55,6 +59,28 @@ def test_a_misunderstood_message_is_corrected_by_keyboard_and_then_understood(pa
     page.get_by_role("button", name="Take out of the draft").click()
     expect(page.locator("#draft li")).to_have_count(0)
     assert file.read_text(encoding="utf-8") == original
+
+
+def test_a_finger_marks_a_word_and_chooses_an_intent(browser, studio):
+    send(studio, "finger", "my earphones keep crackling")
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(base_url=studio.url, **phone) as context:
+        page = context.new_page()
+        page.goto("inbox?bot=inbox&q=my+earphones+keep+crackling")
+        (box := page.locator(".current textarea")).tap()
+        box.evaluate("box => box.setSelectionRange(4, 11)")
+        page.get_by_role("button", name="device", exact=True).tap()
+        expect(page.locator(".current .words mark")).to_have_text("earphones")
+        sizes = page.locator(".current .words > *").evaluate_all(
+            "all => all.map(e => getComputedStyle(e).font)"
+        )
+        assert sizes[0] == sizes[1]
+        page.locator(".current").get_by_label("Another intent").fill("technical_problem")
+        expect(page.locator(".marker")).to_have_count(0)
+        page.get_by_role("button", name="Teach", exact=True).tap()
+        expect(page.locator("#draft mark")).to_have_text("earphones")
+        page.get_by_role("button", name="Take out of the draft").tap()
+        expect(page.locator("#draft li")).to_have_count(0)
 
 
 def test_a_cluster_starts_an_intent_on_a_phone_and_hostile_text_stays_text(page, studio, hostile):

@@ -1,14 +1,15 @@
 """The analysis of a database, which keeps what it finds there as soon as each part is ready."""
 
-import io
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 import sqlalchemy as sa
 
+from dimmi.analytics.advice import Advice
 from dimmi.analytics.analysis import score_and_advise
 from dimmi.analytics.fleet.bot2vec import Bot2Vec
 from dimmi.analytics.fleet.comparison import compare_bots, production_verdicts
@@ -16,14 +17,16 @@ from dimmi.analytics.judges import labels_in
 from dimmi.analytics.meanings import choose_encoder
 from dimmi.analytics.results import Analysis
 from dimmi.analytics.scoring import fit_detector
-from dimmi.analytics.shards import KEY, Shards
+from dimmi.analytics.shards import KEY, Shards, detached
 from dimmi.analytics.writing.report import render_live
 from dimmi.errors import DimmiError
 from dimmi.logs.reading import open_logs
 from dimmi.nlu.encoder import NONE, load_encoder
-from dimmi.review.analyst import ABOUT, PAGE, SCORES, STAGES, WORDS, About, log_size
-from dimmi.review.index import COLUMNS, scores_of, words_of
+from dimmi.review.analyst import ABOUT, STAGES, About, log_size
+from dimmi.review.index import COLUMNS, TRIED, scores_of, words_of
+from dimmi.review.unquoting import unquoted
 from dimmi.store import findings
+from dimmi.store.findings import FIGURES, PAGE, SCORES, WORDS, in_parts
 
 logger = logging.getLogger(__name__)
 
@@ -44,22 +47,52 @@ def _steps(engine: sa.Engine, database: str, run: float) -> Iterator[dict[str, b
     """What each of the STAGES gives."""
     with engine.connect() as connection:
         size = log_size(connection)
+    if not size[0]:
+        yield from [{}] * len(STAGES)
+        return
     with open_logs(database) as log:
         shards, stored = Shards(log.shards, at_once=1), labels_in(log.stores)
         words = pl.concat(shards.map(words_of, columns=COLUMNS))
-        yield {WORDS: _parquet(words)}
-        words = words.select(*KEY, scored="turns")
+        yield in_parts(WORDS, words)
+        words = words.select(*KEY, "start", scored="turns")
         detector = fit_detector(shards, None, _encoder(shards), stored)
         yield {}
+        shards, tries = _apart(log.shards)
         advice = score_and_advise(shards, detector, log.graphs)
-        yield {SCORES: _parquet(scores_of(advice).join(words, KEY))}
+        scores = [scores_of(advice, figures := unquoted(advice))]
+        if len(tries):
+            own = replace(score_and_advise(Shards([tries]), detector, log.graphs), fixes=())
+            scores.append(scores_of(own, own))
+        yield in_parts(SCORES, pl.concat(scores).join(words, KEY))
         spaces = Bot2Vec().spaces(shards, log.graphs)
         fleet = compare_bots(shards, spaces, production_verdicts(shards, None, stored))
-    pages = render_live(Analysis(Path(), advice, detector, fleet, log.repeated_turns, log.skipped_lines))
+
+    def pages(name: str, of: Advice) -> dict[str, bytes]:
+        drawn = render_live(Analysis(Path(), of, detector, fleet, log.repeated_turns, log.skipped_lines))
+        return {name + bot: page.encode() for bot, page in drawn.items()}
+
+    bodies = pages(PAGE, advice) | pages(FIGURES, figures)
     about = About(size=size, seconds=time.time() - run, auc=detector.auc, labelled=detector.labelled)
-    yield {PAGE + bot: page.encode() for bot, page in pages.items()} | {
-        ABOUT: about.model_dump_json().encode()
-    }
+    yield bodies | {ABOUT: about.model_dump_json().encode()}
+
+
+def _apart(files: Sequence[Path]) -> tuple[Shards, pl.DataFrame]:
+    """The traffic, and the turns that were typed in Try. A bot that has no others keeps them as its traffic."""
+    tried = pl.col("channel").eq_missing(TRIED).all().over(KEY)
+    kinds = pl.concat(
+        Shards(files).map(
+            lambda turns: detached(turns.select("bot", tried=tried).unique()), columns=(*KEY, "channel")
+        )
+    )
+    left_out = tried & pl.col("bot").is_in(kinds.filter(tried=False)["bot"].implode())
+    kept, tries = [], []
+    for file in files:
+        own, rest = (turns := pl.read_parquet(file, glob=False)).filter(left_out), turns.filter(~left_out)
+        tries.append(detached(own))
+        if len(own):
+            rest.write_parquet(file := file.with_suffix(".traffic"), compression="lz4")
+        kept += [file] if len(rest) else []
+    return Shards(kept, at_once=1), pl.concat(tries)
 
 
 def _encoder(shards: Shards) -> str:
@@ -70,8 +103,3 @@ def _encoder(shards: Shards) -> str:
         logger.error("The studio analyses without a sentence encoder. %s", error)
         return NONE
     return name
-
-
-def _parquet(table: pl.DataFrame) -> bytes:
-    table.write_parquet(file := io.BytesIO(), statistics=False)
-    return file.getvalue()

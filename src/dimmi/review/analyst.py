@@ -15,14 +15,17 @@ from dimmi.environment import blanked
 from dimmi.review.index import Index, brought_up_to_date, read_index
 from dimmi.review.searching import Hit, hits_of
 from dimmi.store import findings
+from dimmi.store.findings import FIGURES, PAGE, PARTS, SCORES, TABLES, WORDS
 from dimmi.store.tables import labels, turns
 
-WORDS, SCORES, ABOUT, FAILURE, PAGE = "words", "scores", "about", "failure", "page:"
-"""The names of findings. PAGE is followed by a bot's name, or by nothing for the fleet."""
+ABOUT, FAILURE = "about", "failure"
+"""The names of findings."""
 STAGES = ("Reading the log", "Learning from the labels", "Scoring conversations", "Comparing the bots")
 REST, REST_SECONDS, RETRY_SECONDS = 5, 15, 300
 """Unasked, an analysis waits this many times as long as the last one took, and these seconds, or after a failure."""
 RENEW_SECONDS = 2
+IDLE_SECONDS = 900
+"""How long the index stays in memory after the last visit."""
 
 
 class About(BaseModel, frozen=True):
@@ -63,9 +66,14 @@ class Analyst:
 
     def __init__(self, engine: sa.Engine) -> None:
         self.engine, self.wanted = engine, False
-        self._index: tuple[tuple[float, ...], Index] | None = None
+        self._index: tuple[dict[str, float], Index] | None = None
         self._job: _Job | None = None
+        self._needed_until = 0.0
         self._renewed, self._loading, self._tending = 0.0, threading.Lock(), threading.RLock()
+
+    def expect(self) -> None:
+        """Someone is in the studio, so have the index ready."""
+        self._needed_until = time.monotonic() + IDLE_SECONDS
 
     def status(self) -> Status:
         """Asking is what has a stale analysis made anew, so a studio that nobody opens costs nothing."""
@@ -89,16 +97,14 @@ class Analyst:
     def bots(self) -> list[str]:
         """Those that have a page."""
         with self.engine.connect() as connection:
-            return [
-                name[len(PAGE) :]
-                for name in findings.made(connection)
-                if name.startswith(PAGE) and name != PAGE
-            ]
+            names = findings.made(connection).keys() - {FIGURES}
+        return sorted(name.removeprefix(FIGURES) for name in names if name.startswith(FIGURES))
 
-    def page(self, bot: str) -> str:
-        """The HTML about a bot, or about the fleet for none. Empty if it has not been analysed."""
+    def page(self, bot: str) -> tuple[str, bool]:
+        """The HTML about a bot, or about the fleet for none, if it has been analysed; and whether it quotes."""
         with self.engine.connect() as connection:
-            return findings.read(connection, PAGE + bot).decode()
+            whole = findings.read(connection, PAGE + bot)
+            return (whole or findings.read(connection, FIGURES + bot)).decode(), bool(whole)
 
     def start(self) -> None:
         """Analyse now, unless that is under way."""
@@ -120,7 +126,10 @@ class Analyst:
                 )
 
     def tend(self) -> None:
-        self._stored()  # Also lets go of the words of someone who was forgotten.
+        if time.monotonic() < self._needed_until:
+            self._stored()  # Also lets go of the words of someone who was forgotten.
+        else:
+            self._index = None
         with self._tending:
             self._supervise()
             wanted, self.wanted = self.wanted, False
@@ -143,20 +152,23 @@ class Analyst:
                 findings.read(connection, name).decode() if name in made else ""
                 for name in (ABOUT, findings.RUN, FAILURE)
             )
-        version = " ".join(str(made.get(name)) for name in (WORDS, SCORES, ABOUT))
+        version = " ".join(str(made.get(name)) for name in (f"{WORDS}0", f"{SCORES}0", ABOUT))
         return Status(
             made.get(ABOUT), About.model_validate_json(about) if about else None, stage, failure, version
         )
 
     def _stored(self) -> Index:
         with self._loading, self.engine.connect() as connection:
-            made = findings.made(connection)
-            runs = made.get(WORDS, 0), made.get(SCORES, 0)
-            if not self._index or self._index[0] != runs:
-                self._index = None
-                bodies = findings.read(connection, WORDS), findings.read(connection, SCORES)
-                self._index = runs, read_index(*bodies, runs[0])
-            return self._index[1]
+            made = {name: run for name, run in findings.made(connection).items() if name.startswith(TABLES)}
+            if not (held := self._index) or held[0] != made:
+                held = self._index = None
+                parts = (
+                    (words, findings.read(connection, f"{SCORES}{number}"))
+                    for number in range(PARTS)
+                    if (words := findings.read(connection, f"{WORDS}{number}"))
+                )
+                held = self._index = made, read_index(parts, made.get(f"{WORDS}0", 0))
+            return held[1]
 
     def _due(self) -> bool:
         status, now = self._status(), time.time()

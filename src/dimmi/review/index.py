@@ -1,6 +1,8 @@
 """The table that is searched: a row for each conversation, with its words, facets and score."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 
 import polars as pl
 import sqlalchemy as sa
@@ -11,6 +13,8 @@ from dimmi.logs.cues import plain_column
 from dimmi.logs.table import KEY, SCHEMA
 from dimmi.store.tables import turns
 
+TRIED = "studio"
+"""The channel of the messages that are typed on the Try page."""
 FACETS = ("channel", "intent", "node", "outcome", "feedback")
 APART = "\x1f"
 """Stands on both sides of each `facet=value`, and of each fix."""
@@ -79,8 +83,15 @@ def words_of(log: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def scores_of(advice: Advice) -> pl.DataFrame:
-    fixes = advice.fixes_by_row(lost=False).group_by("row").agg(fixes="fix")
+def fix_mark(title: str) -> str:
+    """Stands for a fix in the index, because a title may be made of any user's words."""
+    return sha256(title.encode()).hexdigest()[:8]
+
+
+def scores_of(advice: Advice, unquoted: Advice) -> pl.DataFrame:
+    titles = pl.concat(each.fixes_by_row(lost=False) for each in (advice, unquoted)).unique()
+    marks = {title: fix_mark(title) for title in titles["fix"].unique()}
+    fixes = titles.group_by("row").agg(fixes=pl.col("fix").replace(marks).sort())
     reason = pl.format("{}:{}", *map(pl.element().struct.field, ("turn", "trouble")))
     table = advice.conversations.join(fixes, "row", "left").with_columns(
         pl.col("reasons").list.eval(reason).list.join(" "),
@@ -89,15 +100,11 @@ def scores_of(advice: Advice) -> pl.DataFrame:
     return table.select(name for name in SCORES if name != "scored")
 
 
-def read_index(words: bytes, scores: bytes, made: float) -> Index:
-    """From the Parquet of `words_of` and of `scores_of`. Either may be empty."""
-    table = pl.read_parquet(words) if words else words_of(pl.DataFrame(schema=SCHEMA))
-    known = pl.read_parquet(scores) if scores else pl.DataFrame(schema=SCORES)
-    table = (
-        table.with_columns(ID)
-        .join(known.with_columns(ID).drop(KEY), "id", "left", maintain_order="left")
-        .rechunk()
-    )
+def read_index(parts: Iterable[tuple[bytes, bytes]], made: float) -> Index:
+    """From pairs of Parquet, of `words_of` and of `scores_of`. The second may be empty."""
+    none = pl.DataFrame(schema=SCORES)
+    tables = [_scored(pl.read_parquet(a), pl.read_parquet(b) if b else none) for a, b in parts]
+    table = pl.concat(tables or [_scored(words_of(pl.DataFrame(schema=SCHEMA)), none)], rechunk=True)
     newest = table.select(pl.col("time").max()).item()
     return Index(table, _choices(table), min(newest, made) - LATE_SECONDS if newest else 0)
 
@@ -148,6 +155,10 @@ def troubles_in(reasons: str) -> dict[Trouble, list[int]]:
     pairs = {(name, int(turn)) for turn, name in (reason.split(":") for reason in reasons.split())}
     found = {kind: sorted(turn for name, turn in pairs if name == kind.name) for kind in Trouble}
     return {kind: numbers for kind, numbers in found.items() if numbers}
+
+
+def _scored(words: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
+    return words.join(scores.select(SCORES.names()), KEY, "left", maintain_order="left").with_columns(ID)
 
 
 def _choices(table: pl.DataFrame) -> pl.DataFrame:

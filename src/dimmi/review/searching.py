@@ -13,7 +13,7 @@ from dimmi.analytics.findings import Trouble
 from dimmi.analytics.judges import majority
 from dimmi.logs.cues import plain_column
 from dimmi.logs.table import KEY
-from dimmi.review.index import APART, FACETS, ID, Index, troubles_in
+from dimmi.review.index import APART, FACETS, ID, Index, fix_mark, troubles_in
 
 PAGE = 50
 MOST_TERMS = 8
@@ -129,7 +129,7 @@ def _conditions(query: Query, verdicts: pl.DataFrame, judge: str) -> Iterator[pl
     if query.until:
         yield pl.col("start") <= datetime.combine(query.until, time.max, UTC).timestamp()
     if query.fix:
-        yield pl.col("fixes").str.contains(f"{APART}{query.fix}{APART}", literal=True)
+        yield pl.col("fixes").str.contains(f"{APART}{fix_mark(query.fix)}{APART}", literal=True)
     if query.trouble:
         yield REASONS.str.contains(f":{query.trouble}", literal=True)
     for name in FACETS:

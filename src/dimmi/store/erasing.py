@@ -150,14 +150,17 @@ def erase(
     for table in set(_having("user")) - set(_ADDRESSES if spared else ()) if pseudonym else ():
         rows = table.delete().filter_by(user=pseudonym, **{"bot": bot} if bot and "bot" in table.c else {})
         deleted[table.name] += connection.execute(rows).rowcount
-    if deleted[turns.name]:
-        findings.drop(connection)
+    if pairs:
+        findings.erase(connection, pairs)
     return dict(+deleted)
 
 
 def expire(engine: sa.Engine, before: float) -> Iterator[int]:
     """Delete rows whose `time` is earlier, and give the count of each batch."""
+    yield from findings.expire(engine, before)
     for table in _having("time"):
+        if table.name == "findings":
+            continue
         old = table.c.time < before
         # A reminder needs its conversation's state and address, but nothing that was said.
         if "conversation" in table.c and table not in (turns, actions, letters, attachments):

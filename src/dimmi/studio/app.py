@@ -39,8 +39,9 @@ def _app(service: Service, local: bool) -> FastAPI:
     app.add_middleware(guards.Headers)
     app.include_router(assets.router)
     app.include_router(guards.router)
+    steps = [Depends(step) for step in (guards.admit, _check_body, reviewing.expect)]
     for page in PAGES:
-        app.include_router(page.router, dependencies=[Depends(guards.admit), Depends(_check_body)])
+        app.include_router(page.router, dependencies=steps)
         if install := getattr(page, "install", None):
             install(app, service)
     for kind in (*FAILURES, HTTPException, RequestValidationError):

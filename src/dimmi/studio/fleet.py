@@ -14,5 +14,8 @@ def fleet(visit: Visiting, view: str = "") -> Response:
     analyst = analyst_of(visit)
     bots = analyst.bots()
     bot = visit.bot if view == "bot" else bots[0] if len(bots) == 1 else ""
-    drawn = Markup(analyst.page(bot) if not bot or bot in bots else "")
-    return page(visit, "fleet.html", drawn=drawn, bot=bot, bots=bots, verdicts=verdicts_of(visit))
+    drawn, quotes = analyst.page(bot) if not bot or bot in bots else ("", False)
+    verdicts = verdicts_of(visit)
+    return page(
+        visit, "fleet.html", drawn=Markup(drawn), quotes=quotes, bot=bot, bots=bots, verdicts=verdicts
+    )

@@ -1,5 +1,7 @@
 """The Inbox page: label messages, review the draft, publish it or roll back."""
 
+import asyncio
+import time
 from itertools import islice
 from typing import Annotated, Any
 
@@ -7,6 +9,8 @@ from fastapi import APIRouter, Body, Depends, FastAPI, Query, Response
 
 from dimmi.analytics.privacy import mask
 from dimmi.nlu.markup import read_markup
+from dimmi.review.analyst import IDLE_SECONDS
+from dimmi.runtime.runtime import Runtime
 from dimmi.server.service import Service
 from dimmi.studio.visits import Visit, Visiting
 from dimmi.teaching.clusters import cluster_of
@@ -22,14 +26,37 @@ VALUES = 200
 """How many of a list's values are offered as what some marked words mean."""
 
 
+class Teachers:
+    """One for each bot whose inbox is in use. Each holds thousands of messages, so an idle one is let go."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self._used = runtime, dict[str, tuple[Teacher, float]]()
+
+    def of(self, bot: str) -> Teacher:
+        teacher = self._used[bot][0] if bot in self._used else Teacher(self.runtime, bot)
+        self._used[bot] = teacher, time.monotonic()
+        return teacher
+
+    def let_go(self) -> None:
+        self._used = {bot: own for bot, own in self._used.items() if time.monotonic() < own[1] + IDLE_SECONDS}
+
+
 def install(app: FastAPI, service: Service) -> None:
-    app.state.teachers = {}
+    teachers = app.state.teachers = Teachers(service.runtime)
+
+    async def let_go() -> None:
+        while True:
+            await asyncio.sleep(10)
+            teachers.let_go()
+
+    service.loops.append(let_go)
 
 
-def _teacher(visit: Visiting) -> Teacher:
+async def _teacher(visit: Visiting) -> Teacher:
+    """On the event loop, so that two requests get the same one."""
     visit.service.require(visit.bot)
-    teachers: dict[str, Teacher] = visit.request.app.state.teachers
-    return teachers.setdefault(visit.bot, Teacher(visit.service.runtime, visit.bot))
+    teachers: Teachers = visit.request.app.state.teachers
+    return teachers.of(visit.bot)
 
 
 Teaching = Annotated[Teacher, Depends(_teacher)]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 from urllib.parse import unquote
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, StringConstraints
 
 from dimmi.analytics.scoring import FEWEST_LABELS
@@ -29,6 +29,8 @@ class Verdict(BaseModel):
 
 def install(app: FastAPI, service: Service) -> None:
     analyst = app.state.analyst = Analyst(service.engine)
+    if app.state.local:
+        analyst.expect()
 
     async def tend() -> None:
         try:
@@ -40,6 +42,10 @@ def install(app: FastAPI, service: Service) -> None:
             raise
 
     service.loops.append(tend)
+
+
+async def expect(request: Request) -> None:
+    request.app.state.analyst.expect()
 
 
 def analyst_of(visit: Visit) -> Analyst:

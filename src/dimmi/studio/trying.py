@@ -24,8 +24,9 @@ from dimmi.errors import DimmiError
 from dimmi.files import read_text
 from dimmi.nlu.markup import read_markup
 from dimmi.pages import shortened
+from dimmi.review.index import TRIED
 from dimmi.server.shapes import MAX_NUMBER
-from dimmi.studio.visits import CHANNEL, Visit, Visiting
+from dimmi.studio.visits import Visit, Visiting
 
 router = APIRouter()
 
@@ -48,7 +49,7 @@ def show(visit: Visiting) -> Response:
 @router.post("/try/say")
 def say(visit: Visiting, message: Message) -> dict[str, Any]:
     visit.service.require(visit.bot)
-    return _shown(visit, trace(visit.service.runtime, visit.bot, message, CHANNEL))
+    return _shown(visit, trace(visit.service.runtime, visit.bot, message, TRIED))
 
 
 @router.get("/try/news")

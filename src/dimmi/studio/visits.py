@@ -11,9 +11,6 @@ from dimmi.pages import render
 from dimmi.runtime.bots import Loaded
 from dimmi.server.service import Service
 
-CHANNEL = "studio"
-"""Of the messages that are typed on the Try page."""
-
 
 @dataclass(frozen=True, slots=True)
 class Visit:

@@ -144,7 +144,7 @@ keys({
   ...Object.fromEntries([..."123nosx"].map(press)),
   j: move("next"),
   k: move("previous"),
-  Enter: (event) => event.repeat || (control(".choices .primary") ? control(".choices .primary").click() : choose()),
+  Enter: (event) => event.repeat || (control(".primary[data-intent]") ? control(".primary[data-intent]").click() : choose()),
   i: choose,
   e: () => current() && $("textarea", current()).focus(),
   u: undo,

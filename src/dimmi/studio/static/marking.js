@@ -2,6 +2,7 @@
 import { $, $$, on } from "./studio.js";
 
 const graphemes = new Intl.Segmenter();
+const WORD = /(?:[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]\p{M}*)+/gu;
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 export function prepare(row) {
@@ -39,12 +40,17 @@ function controls([start, end, slot, meant], value, text) {
   return [chip, list];
 }
 
-// Whole letters and emoji, without the spaces round them.
+// Whole letters and emoji, and whole words where a script has words, without the spaces round them.
 function selected(row) {
   const { selectionStart: from, selectionEnd: to } = $("textarea", row);
   const inside = ({ index, segment }) => from < to && index < to && index + segment.length > from && segment.trim();
   const letters = [...graphemes.segment(row.text)].filter(inside);
-  return letters.length ? [letters[0].index, letters.at(-1).index + letters.at(-1).segment.length] : null;
+  if (!letters.length) return null;
+  let [start, end] = [letters[0].index, letters.at(-1).index + letters.at(-1).segment.length];
+  for (const { index, 0: word } of row.text.matchAll(WORD)) {
+    if (index < end && index + word.length > start) [start, end] = [Math.min(start, index), Math.max(end, index + word.length)];
+  }
+  return [start, end];
 }
 
 // Marks before and after an edit keep their words. One that it cuts into is dropped.
@@ -80,15 +86,15 @@ function mark(row, slot) {
 
 // Dragging a selection's handles on a touch screen gives no other event.
 document.addEventListener("selectionchange", () => $(".words textarea:focus") && offer(document.activeElement));
-for (const type of ["select", "keyup", "pointerup"]) on(type, ".words textarea", offer);
+for (const type of ["select", "keyup", "pointerup"]) on(type, ".words textarea:focus", offer);
 on("input", ".words textarea", (box) => edited(box.closest(".sentence")));
 on("keydown", ".words textarea", (box, event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   event.preventDefault();
   offer(box);
-  ($(".marker :is(button, input)") ?? box.closest(".message")).focus();
+  ($(".marker :is([type=button], input)") ?? box.closest(".message")).focus();
 });
-on("click", ".marker button", (button) => mark(button.closest(".sentence"), button.value));
+on("click", ".marker [type=button]", (button) => mark(button.closest(".sentence"), button.value));
 on("submit", ".marker", (form, event) => {
   event.preventDefault();
   mark(form.closest(".sentence"), $("input", form).value.trim());

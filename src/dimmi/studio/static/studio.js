@@ -26,9 +26,12 @@ export const post = (path, body = {}) =>
     body: JSON.stringify(body),
   });
 
+const toasts = $("#toasts");
 export function toast(text, tone = "") {
   const note = Object.assign(document.createElement("p"), { className: `toast ${tone}`, textContent: text });
-  $("#toasts").replaceChildren(note);
+  const top = $("dialog[open]") ?? document.body; // An open dialog hides all else.
+  if (toasts.parentElement !== top) top.append(toasts);
+  toasts.replaceChildren(note);
   setTimeout(() => note.remove(), tone === "bad" ? 9000 : 5000);
 }
 
@@ -62,7 +65,7 @@ export async function busy(button, work) {
 }
 
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, "bad"));
-on("change", "#switcher", (list) => location.assign(`${list.dataset.page}?${new URLSearchParams({ bot: list.value })}`));
+on("change", "#switcher", (list) => location.assign(`${list.dataset.page}${new URLSearchParams({ bot: list.value })}`));
 on("click", "#theme", () => {
   const root = document.documentElement.dataset;
   const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
