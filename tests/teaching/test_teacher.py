@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 import dimmi
@@ -5,6 +7,7 @@ from dimmi.errors import DimmiError
 from dimmi.files import cache_folder
 from dimmi.runtime.runtime import Runtime
 from dimmi.store.erasing import forget
+from dimmi.studio.inbox import Teachers
 from dimmi.teaching import releases
 from dimmi.teaching.clusters import cluster_of
 from dimmi.teaching.lessons import Sentence
@@ -140,6 +143,45 @@ def test_a_bad_lesson_shows_as_worse_and_nothing_unreviewed_is_published(desk):
         releases.publish(desk.teacher.engine, "bot", review.draft)
     assert (desk.file.read_text(), len(desk.teacher.lessons.draft())) == (edited, 1)
     assert sorted(path.name for path in desk.file.parent.iterdir()) == ["bot.yml", "tests"]
+
+
+def test_a_lesson_that_someone_changes_during_a_publication_stays_in_the_draft(desk):
+    keys = desk.teach("table for two", "book")
+    draft = desk.teacher.draft()
+    desk.teacher.lessons.undo(keys)
+    desk.teach("table for two", "hours")
+    with pytest.raises(DimmiError, match="has changed"):
+        releases.publish(desk.teacher.engine, "bot", draft)
+    assert [each.intent for each in desk.teacher.lessons.draft()] == ["hours"]
+
+
+def test_an_edited_reply_needs_a_new_review_but_no_new_training(desk, monkeypatch):
+    desk.teach("who won the match", "sport", "We did.")
+    desk.teacher.review()
+    desk.file.write_text(desk.file.read_text().replace("Booked.", "Done."))
+    desk.runtime.hosted.reload("bot")
+    monkeypatch.setattr("dimmi.training.models.subprocess.run", None)
+    desk.teacher.publish(desk.teacher.review().draft.digest)
+    assert "Done." in desk.file.read_text()
+    assert desk.say("who won the match").intent == "sport"
+
+
+def test_a_training_that_interrupts_the_reading_of_the_log_empties_no_inbox(desk, monkeypatch):
+    desk.say("who won the match")
+    inbox = desk.teacher.inbox()
+    inbox.survey()
+    monkeypatch.setattr(inbox, "_may_go_on", partial(next, iter([True]), False))
+    inbox.survey()
+    assert [each.said.text for each in inbox.near("football", 5)] == ["who won the match"]
+
+
+def test_an_idle_inbox_leaves_the_memory(desk, monkeypatch):
+    first = (teachers := Teachers(desk.runtime)).of("bot")
+    teachers.let_go()
+    assert teachers.of("bot") is first
+    monkeypatch.setattr("dimmi.studio.inbox.IDLE_SECONDS", 0)
+    teachers.let_go()
+    assert teachers.of("bot") is not first
 
 
 def test_a_forgotten_user_leaves_no_word_in_the_inbox_the_database_or_the_cache(desk):

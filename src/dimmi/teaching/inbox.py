@@ -130,7 +130,10 @@ class Inbox:
             if not self._may_go_on():
                 return
             said = latest_messages(self.engine, self.bot, self._buttons, SURVEY)
-            self._said = _by_place(takewhile(lambda _: self._may_go_on(), said))
+            read = _by_place(takewhile(lambda _: self._may_go_on(), said))
+            if not self._may_go_on():
+                return
+            self._said = read
             texts = {each.text for each in self._said.values()} | set(self._examples)
             self._vectors = {text: vector for text, vector in self._vectors.copy().items() if text in texts}
             self._heard = {text: heard for text, heard in self._heard.copy().items() if text in texts}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from markupsafe import Markup
 
 from dimmi.bot.bot import Bot
 from dimmi.bot.parts import parts_of
@@ -68,6 +69,7 @@ def latest_messages(engine: sa.Engine, bot: Bot, buttons: set[str], most: int) -
         form = bot.nodes.get(asked[-1]) if asked and asked[-1:] == nodes[:1] else None
         fills = form and form.ask and (intent is None or intent in form.intent or not form.intent)
         if 0 < len(text) <= LONGEST and not pressed and (disliked or not fills):
-            prompt = replies[-1]["text"] if replies else ""
+            reply = replies[-1] if replies else {"text": ""}
+            prompt = Markup(reply["html"]).striptags() if reply.get("html") else reply["text"]
             heard = intent, confidence or 0.0, outcome != "fallback", disliked
             yield Said(conversation, number, message_key(text), text, time or 0, *heard, prompt)

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import secrets
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -47,13 +46,16 @@ def latest_release(engine: sa.Engine, bot: str) -> Release | None:
 
 
 def publish(engine: sa.Engine, bot: str, draft: Draft) -> None:
-    id, cuts, keys = secrets.token_hex(8), cuts_of(draft), [each.key for each in draft.lessons]
+    id, cuts, count = secrets.token_hex(8), cuts_of(draft), len(draft.lessons)
 
     def record(connection: sa.Connection) -> None:
-        taken = lessons.update().filter_by(bot=bot, release=None).where(lessons.c.key.in_(keys))
-        if connection.execute(taken.values(release=id)).rowcount != len(keys):
-            raise DimmiError("The draft has changed since this review. Retrain, and look again.")
-        values = {"made": time.time(), "examples": len(keys), "cuts": cuts, "before": draft.before.digest}
+        waiting = lessons.update().filter_by(bot=bot, release=None).values(release=id)
+        for each in draft.lessons:
+            if not connection.execute(
+                waiting.filter_by(key=each.key, line=each.line, intent=each.intent)
+            ).rowcount:
+                raise DimmiError("The draft has changed since this review. Retrain, and look again.")
+        values = {"made": time.time(), "examples": count, "cuts": cuts, "before": draft.before.digest}
         connection.execute(releases.insert().values(id=id, bot=bot, **values))
 
     # Recorded first: after a crash in between, a roll-back brings the lessons back.
@@ -73,22 +75,32 @@ def without(release: Release, files: Files) -> Files:
     """The files less what a release put in. Later edits stay, unless they touch or adjoin its lines."""
     if files.digest == release.before:
         return files
-    texts = {}
+    texts, refusals = {}, []
     for name, cuts in release.cuts.items():
-        text = files.text(name) if name in files.contents else ""
-        starts, spans = [line.start() for line in _LINE_START.finditer(text)], []
-        for offset, size, digest, start, end in cuts:
-            nearest = sorted(starts, key=lambda at: abs(at - offset))
-            if (at := next((at for at in nearest if _digest(text[at : at + size]) == digest), None)) is None:
-                raise DimmiError(
-                    f"{files.folder / name} has been edited where this release changed it, near line "
-                    f"{text.count(chr(10), 0, offset) + 2}. Undo that edit, or take the examples out by hand."
-                )
-            spans.append((at + start, at + end))
-        for start, end in sorted(spans, reverse=True):
-            text = text[:start] + text[end:]
-        texts[name] = text
-    return files.with_texts(texts)
+        try:
+            texts[name] = _cut(files.text(name) if name in files.contents else "", cuts, files.folder / name)
+        except DimmiError as error:
+            refusals.append(error)
+    then = files.with_texts(texts)
+    # A process that was killed between two files has left the others as they were.
+    if refusals and then.digest != release.before:
+        raise refusals[0]
+    return then
+
+
+def _cut(text: str, cuts: Sequence[Cut], path: Path) -> str:
+    starts, spans = [line.start() for line in _LINE_START.finditer(text)], []
+    for offset, size, digest, start, end in cuts:
+        nearest = sorted(starts, key=lambda at: abs(at - offset))
+        if (at := next((at for at in nearest if _digest(text[at : at + size]) == digest), None)) is None:
+            raise DimmiError(
+                f"{path} has been edited where this release changed it, near line "
+                f"{text.count(chr(10), 0, offset) + 2}. Undo that edit, or take the examples out by hand."
+            )
+        spans.append((at + start, at + end))
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + text[end:]
+    return text
 
 
 def roll_back(engine: sa.Engine, bot: str, release: Release, now: Files, then: Files) -> None:
@@ -116,7 +128,6 @@ def _write(old: Files, new: Files, names: Sequence[str]) -> None:
                     file.write(new.contents[name])
                     file.flush()
                     os.fsync(file.fileno())
-                shutil.copymode(path, copy)
             for name, content in old.contents.items():
                 if Path(old.folder, name).read_bytes() != content:
                     raise DimmiError(f"{old.folder / name} has just been edited, so nothing was written.")

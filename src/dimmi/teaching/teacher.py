@@ -33,10 +33,10 @@ class Teacher:
         loaded = self.hosted[self.name]
         bot, model = loaded.bot, loaded.model
         if trained := self._trained:
-            if trained[2] == bot.version and set(trained[0].lessons) <= set(self.lessons.draft()):
-                bot, model = trained[0].after.bot, trained[1]
-            else:
+            if not set(trained[0].lessons) <= set(self.lessons.draft()):
                 self._trained = None
+            elif trained[2] == bot.version:
+                bot, model = trained[0].after.bot, trained[1]
         if not self._inbox:
             self._inbox = Inbox(self.engine, bot, model)
         elif self._inbox.model is not model:
@@ -88,8 +88,9 @@ class Teacher:
                 drop(published)
 
     def _train(self, draft: Draft) -> None:
-        if self._trained and self._trained[0].digest == draft.digest:
-            keep(model := self._trained[1], dataset_of(draft.after.bot))
+        dataset = dataset_of(draft.after.bot)
+        if self._trained and dataset_of(self._trained[0].after.bot) == dataset:
+            keep(model := self._trained[1], dataset)
         else:
             [model] = models_of([draft.after.bot])
         self._trained = draft, model, self.hosted[self.name].bot.version
