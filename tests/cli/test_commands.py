@@ -55,6 +55,8 @@ def test_chat_prints_one_line_of_json_for_each_line_and_export_has_them(dimmi_cl
     assert [answers[0][key] for key in ("intent", "nodes", "outcome")] == [None, ["echo"], "answered"]
     [line] = dimmi_cli("export", f"sqlite:///{tmp_path}/log.db").stdout.splitlines()
     assert [turn["text"] for turn in json.loads(line)["turns"][::2]] == texts
+    dimmi_cli("export", tmp_path / "log.db", "-o", tmp_path / "log.jsonl")
+    assert (tmp_path / "log.jsonl").read_text(encoding="utf-8") == f"{line}\n"
 
 
 def test_chat_spells_out_control_characters_and_refuses_an_overlong_line(dimmi_cli, write_bot):

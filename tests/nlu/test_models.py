@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -71,13 +72,35 @@ def test_a_model_is_json_and_safetensors_with_a_format(trained):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [('{"format": 99}', "needs a newer dimmi"), ('{"format": 1', "damaged"), ("[]", "damaged")],
+    [
+        ('{"format": 99}', "needs a newer dimmi"),
+        ('{"format": 1', "damaged"),
+        ("[]", "damaged"),
+        pytest.param("[" * 100_000, "damaged", id="deep"),
+    ],
 )
 def test_a_model_that_cannot_be_read_says_why(tmp_path, settings, message):
     (tmp_path / "model.json").write_text(settings)
     (tmp_path / "weights.safetensors").touch()
     with pytest.raises(dimmi.DimmiError, match=message):
         dimmi.load(tmp_path)
+
+
+def test_a_strangers_model_runs_no_code(trained, tmp_path):
+    model = shutil.copytree(trained / "model", tmp_path / "model")
+    (model / "weights.safetensors").write_bytes(
+        f"cos\nmkdir\n(V{tmp_path / 'ran'}\ntR.".encode()
+    )  # A pickle.
+    with pytest.raises(dimmi.DimmiError, match="damaged"):
+        dimmi.load(model)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_bots_share_one_encoder(travel, model_of):
+    other = model_of("intents: {a: good morning, b: see you}\n")
+    for model in (travel, other):
+        model.parse("is anyone there")
+    assert other.network.encoder is travel.network.encoder
 
 
 def test_a_model_never_replaces_other_files(trained):

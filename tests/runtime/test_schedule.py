@@ -1,5 +1,6 @@
 """Scheduled messages, and what erasure and retention do to them and to the rest."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 import dimmi
 from dimmi.store import chats, letters, schedule
 from dimmi.store.erasing import expire
+from dimmi.store.log import read_conversations
 from dimmi.store.tables import metadata
 
 BOT = """
@@ -70,6 +72,23 @@ def test_reminders_outlive_a_restart_and_are_sent_once_in_order(folder, runtime,
     with dimmi.Runtime(folder, database) as other:
         assert [due(other, 29), due(other, 60)] == [[], ["Soon.", "Parcel 7 has left."]]
     assert due(runtime, 1000) == []
+
+
+def test_timers_that_fire_among_the_messages_of_two_workers_each_get_one_turn(folder, runtime, database):
+    plan(runtime, *({"seconds": n, "replies": f"timer {n}"} for n in range(1, 6)))
+    with dimmi.Runtime(folder, database) as other, ThreadPoolExecutor(4) as pool:
+        jobs = []
+        for n in range(1, 6):
+            jobs += [
+                pool.submit(plan, each, text=f"{n}{name}") for name, each in (("a", runtime), ("b", other))
+            ]
+            jobs.append(pool.submit(due, (runtime, other)[n % 2], n))
+        assert all(job.exception() is None for job in jobs)
+    due(runtime, 9)
+    [turns] = read_conversations(database)
+    assert [turn.number for turn in turns] == list(range(1, 17))
+    expected = {"Noted.", *(form.format(n) for n in range(1, 6) for form in ("{}a", "{}b", "timer {}"))}
+    assert {turn.replies[0].text for turn in turns} == expected
 
 
 def test_a_name_replaces_or_cancels_and_a_nudge_needs_silence(runtime):

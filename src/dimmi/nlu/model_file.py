@@ -12,6 +12,7 @@ from dimmi.nlu.languages import Languages
 from dimmi.nlu.model import Model
 from dimmi.nlu.model_folder import ModelFolder
 from dimmi.nlu.network import Arrays, Network
+from dimmi.nlu.patterns import entity_pattern
 
 FORMAT = 1
 FOLDER = ModelFolder("model", "dimmi train SOURCE -o", FORMAT, "model.json", "weights.safetensors")
@@ -26,6 +27,8 @@ def save_model(model: Model, folder: Path) -> None:
 
 def read_model(folder: Path) -> Model:
     with FOLDER.reading(folder) as (settings, arrays):
+        for pattern in settings["entities"]["patterns"].values():
+            entity_pattern(pattern)
         return Model(
             intents=tuple(settings["intents"]),
             entities=Entities(**settings["entities"]),

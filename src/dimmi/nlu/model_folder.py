@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
@@ -59,6 +60,14 @@ class ModelFolder:
                     f"{folder}: this model has format {settings['format']}, which needs a newer dimmi."
                 )
             yield settings, load((folder / self.weights).read_bytes())
-        except (ValueError, LookupError, TypeError, SafetensorError) as error:
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+            regex.error,
+            SafetensorError,
+        ) as error:
             cause = f"{type(error).__name__}: {error}".splitlines()[0]
             raise DimmiError(f"{folder}: the model is damaged ({cause}). Train it again.") from None

@@ -1,0 +1,78 @@
+"""A signal in the middle of writing leaves the earlier result or the new one, whole."""
+
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import dimmi
+
+# Runs the program, and signals it just before the Nth time that it opens or renames a file under "out".
+STOPPED = """
+import os, signal, sys
+from dimmi.cli import main
+
+number, left = int(sys.argv.pop(1)), int(sys.argv.pop(1))
+
+def watch(event, arguments):
+    global left
+    writes = event == "os.rename" or (event == "open" and arguments[2] & os.O_WRONLY)
+    if writes and str(arguments[0]).startswith(os.getcwd()) and (left := left - 1) == 0:
+        signal.raise_signal(number)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(watch)
+main()
+"""
+COMMANDS = {
+    "init": ["init", "out"],
+    "import": ["import", "../faq.csv", "-o", "out"],
+    "train": ["train", "../examples.csv", "--encoder", "none", "-o", "out"],
+    "eval": ["eval", "../examples.csv", "--encoder", "none", "--folds", "2", "-o", "out/eval.html"],
+    "analyze": ["analyze", "../log.db", "--encoder", "none", "-o", "out"],
+    "export": ["export", "../log.db", "-o", "out/log.jsonl"],
+}
+EARLIER = {
+    "train": ["model.json", "weights.safetensors"],
+    "eval": ["eval.html"],
+    "analyze": ["report.html", "bots.csv"],
+    "export": ["log.jsonl"],
+}
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory, write_bot):
+    folder = tmp_path_factory.mktemp("inputs")
+    (folder / "faq.csv").write_text("question,answer\nWho?,Us\n")
+    (folder / "examples.csv").write_text("text,intent\nhi,a\nhello,a\nbye,b\nsee you,b\n")
+    with dimmi.Runtime(write_bot("dialog: [{say: Yes.}]"), folder / "log.db") as runtime:
+        runtime.send("bot", dimmi.Message(conversation="c", text="hi"))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "number", "step"),
+    [
+        ("init", signal.SIGKILL, 3),
+        ("import", signal.SIGINT, 2),
+        ("train", signal.SIGKILL, 2),
+        ("eval", signal.SIGINT, 2),
+        ("analyze", signal.SIGTERM, 3),
+        ("export", signal.SIGTERM, 2),
+    ],
+)
+def test_a_stopped_command_leaves_what_was_there(inputs, command, number, step):
+    shutil.rmtree(here := inputs / "here", ignore_errors=True)
+    here.mkdir()
+    earlier = dict.fromkeys(EARLIER.get(command, ()), "earlier")
+    for name, text in earlier.items():
+        (here / "out").mkdir(exist_ok=True)
+        (here / "out" / name).write_text(text)
+    arguments = [sys.executable, "-c", STOPPED, str(int(number)), str(step), *COMMANDS[command]]
+    done = subprocess.run(arguments, cwd=here, capture_output=True, text=True)
+    assert done.returncode == (-number if number == signal.SIGKILL else 128 + number), done.stderr
+    assert "Traceback" not in done.stderr
+    assert {path.name: path.read_text() for path in here.glob("out/*")} == earlier
+    assert number == signal.SIGKILL or not list(here.rglob(".*"))
