@@ -18,6 +18,7 @@ from dimmi.bot.schema import BotFile, Filling, Webhook
 from dimmi.dialogue.state import Message, State
 from dimmi.dialogue.walk import Setting, Walk
 from dimmi.errors import SLIP, did_you_mean, suggest
+from dimmi.names import family_of
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.markup import read_markup
 
@@ -45,7 +46,7 @@ def in_names(bot: Bot) -> Iterator[Finding]:
                 elif use == INTENT and condition:
                     handled.update(bot.file.intents)
     for intent in bot.file.intents:
-        if intent not in handled and intent.partition("/")[0] not in handled:
+        if intent not in handled and family_of(intent) not in handled:
             what = f'no node names the intent "{intent}". Add a node for it, or move its examples to `out_of_scope`.'
             yield Finding("unused-intent", ("intents", intent), what, level="note")
 

@@ -16,6 +16,7 @@ from dimmi.bot.nodes import FREE_TEXT, Node
 from dimmi.bot.parts import cases_of
 from dimmi.bot.schema import BotFile
 from dimmi.bot.twins import Twins
+from dimmi.names import family_of
 from dimmi.nlu.data import Entities
 from dimmi.nlu.markup import read_markup
 
@@ -115,7 +116,7 @@ class Bot:
     @cached_property
     def actions(self) -> dict[str, str]:
         """Each function or webhook in a `do`, and a node that calls it."""
-        families = {name.partition("/")[0] for name in self.file.responses} | self.file.responses.keys()
+        families = {family_of(name) for name in self.file.responses} | self.file.responses.keys()
         return {
             part.action: name
             for name, node in self.nodes.items()
@@ -145,7 +146,7 @@ class Bot:
 
 def is_among(intent: str | None, wanted: Sequence[str]) -> bool:
     """`faq` also stands for `faq/hours`."""
-    return intent is not None and (intent in wanted or intent.partition("/")[0] in wanted)
+    return intent is not None and (intent in wanted or family_of(intent) in wanted)
 
 
 def _placed(

@@ -11,6 +11,7 @@ from jinja2 import nodes
 from dimmi.bot.expressions import syntax_of
 from dimmi.bot.nodes import RESERVED
 from dimmi.bot.sandbox import LANGUAGE
+from dimmi.names import family_of
 
 Way = frozenset[Hashable]
 """Facts that together make a condition hold."""
@@ -39,7 +40,7 @@ def equal(use: Use) -> Way:
     """What equals "rome" is also set, so a sibling that asks for any city takes it first."""
     if not use.value:
         return frozenset({(use, "empty")})
-    family = [Use("scope", "intent", str(use.value).partition("/")[0])] if _is_intent(use) else []
+    family = [Use("scope", "intent", family_of(str(use.value)))] if _is_intent(use) else []
     return frozenset({use, Use(use.group, use.name), *family})
 
 
@@ -51,7 +52,7 @@ def both(left: tuple[Way, ...], right: tuple[Way, ...]) -> tuple[Way, ...]:
 
 def _possible(way: Way) -> bool:
     """A message has one intent, which may belong to one family."""
-    return len({str(f.value).partition("/")[0] for f in way if isinstance(f, Use) and _is_intent(f)}) < 2
+    return len({family_of(str(f.value)) for f in way if isinstance(f, Use) and _is_intent(f)}) < 2
 
 
 def _is_intent(use: Use) -> bool:

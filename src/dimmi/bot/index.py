@@ -17,6 +17,7 @@ from jinja2 import nodes
 from dimmi.bot.expressions import syntax_of
 from dimmi.bot.nodes import RESERVED
 from dimmi.bot.sandbox import as_number, shown
+from dimmi.names import family_of
 from dimmi.nlu.words import split_words
 
 Clause = Sequence[str]
@@ -60,7 +61,7 @@ def clauses_of(condition: str) -> list[Clause]:
 
 def _facts(scope: Mapping[str, Any], subjects: Set[str]) -> Set[str]:
     values = [(name, scope[name]) for name in _PLAIN]
-    values += [("intent", (scope["intent"] or "").partition("/")[0])]
+    values += [("intent", family_of(scope["intent"] or ""))]
     values += [(f"{holder}.{name}", value) for holder in _HOLDERS for name, value in scope[holder].items()]
     values += [(f"entities.{found['entity']}", found["value"]) for found in scope["message"]["entities"]]
     facts = {"", *(subject for subject, value in values if value is not None)}

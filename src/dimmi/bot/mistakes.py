@@ -12,6 +12,7 @@ from dimmi.bot.parts import Path, parts_of
 from dimmi.bot.replies import Choice, Saying
 from dimmi.bot.schema import BotFile, Escalation, Filling, Webhook
 from dimmi.errors import suggest
+from dimmi.names import base_language, family_of
 from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.patterns import entity_pattern
@@ -25,7 +26,7 @@ def find_mistakes(bot: Bot) -> Iterator[Mistake]:
         yield ("dialog",), "the bot has no `dialog`. Add a node, such as `- say: Hello`."
     yield from _in_examples(file)
     yield from _in_entities(bot)
-    intents = {*file.intents, *(intent.partition("/")[0] for intent in file.intents)}
+    intents = {*file.intents, *(family_of(intent) for intent in file.intents)}
     for path, part in parts_of(file):
         for step, what in _in_part(bot, intents, part):
             yield (*path, *step), f"`{path[0] if path else step[0]}` {what}"
@@ -119,7 +120,7 @@ def _in_saying(file: BotFile, saying: Saying) -> Iterator[Mistake]:
     if saying.use and "{" not in saying.use and saying.use not in file.responses:
         yield ("use",), _unknown("uses the response", saying.use, file.responses)
     for language in saying.languages:
-        if all(language.partition("-")[0] != known.partition("-")[0] for known in file.language):
+        if all(base_language(language) != base_language(known) for known in file.language):
             yield (
                 (language,),
                 f'has a reply in "{language}". Add it to `language`, or put the text in quotes.',

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal
 
+from dimmi.names import family_of
+
 START = "(start)"
 NO_INTENT = "(none)"
 
@@ -61,7 +63,7 @@ def was_filled(events: Sequence[Event], names: Sequence[Any]) -> bool:
 def _step(event: Event) -> str:
     """A message of the intent `faq/hours` counts as `faq`."""
     name = event.name or NO_INTENT
-    return name.partition("/")[0] if event.kind == "message" else name
+    return family_of(name) if event.kind == "message" else name
 
 
 def _turn_start(events: Sequence[Event]) -> int:

@@ -11,6 +11,7 @@ from dimmi.dialogue.results import Said
 from dimmi.dialogue.state import Offer
 from dimmi.dialogue.walk import Failed, Walk
 from dimmi.dialogue.wording import built_in
+from dimmi.names import base_language
 from dimmi.turn import Button, Reply
 
 MAX_REPLIES = 100
@@ -82,8 +83,8 @@ def hand_off(walk: Walk, details: Mapping[str, Any]) -> None:
 
 def translated(walk: Walk, versions: Mapping[str, T]) -> T:
     """The version for the user's language, or a kindred one, or else the bot's first."""
-    base = walk.language.partition("-")[0]
-    kindred = (code for code in versions if code.partition("-")[0] == base)
+    base = base_language(walk.language)
+    kindred = (code for code in versions if base_language(code) == base)
     return next(
         versions[c]
         for c in (walk.language, *kindred, "", *walk.bot.file.language, *versions)

@@ -3,6 +3,7 @@
 from functools import cache
 
 from dimmi.bot.schema import Wording
+from dimmi.names import base_language
 
 _WORDS = {
     "en": {
@@ -112,4 +113,4 @@ _WORDS = {
 
 @cache
 def built_in(language: str) -> Wording:
-    return Wording.model_validate(_WORDS.get(language.partition("-")[0], _WORDS["en"]))
+    return Wording.model_validate(_WORDS.get(base_language(language), _WORDS["en"]))

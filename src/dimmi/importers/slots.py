@@ -7,8 +7,8 @@ from itertools import islice
 from dimmi.bot.nodes import FREE_TEXT
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, Mark
+from dimmi.names import base_language
 from dimmi.nlu.builtin import ENTITIES
-from dimmi.unicode import from_utf16 as from_utf16
 
 MAX_SAMPLED = 200
 
@@ -46,7 +46,7 @@ class Slots:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         codes = draft.tree.get("language", "en")
-        self.languages = [code.partition("-")[0] for code in ([codes] if isinstance(codes, str) else codes)]
+        self.languages = [base_language(code) for code in ([codes] if isinstance(codes, str) else codes)]
         self.types: dict[str, str | None] = {}
         self._kinds: dict[str, str] = {}
         self._marked: dict[str, list[str]] = defaultdict(list)

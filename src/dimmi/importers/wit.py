@@ -9,9 +9,10 @@ from typing import Any
 from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft, Mark
 from dimmi.importers.language import set_language
-from dimmi.importers.slots import Slots, from_utf16
+from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog
+from dimmi.unicode import from_utf16
 
 Row = dict[str, Any]
 

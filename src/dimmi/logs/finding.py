@@ -15,6 +15,7 @@ from dimmi.logs.json_text import loaded, read_values
 from dimmi.logs.rasa import holds_rasa_log
 from dimmi.logs.watson import holds_watson_log
 from dimmi.records import file_format
+from dimmi.unicode import encodable
 
 FORMATS = ".jsonl .ndjson .json .csv .tsv .xlsx .xlsm .xls .ods .parquet .pq .db .sqlite .sqlite3".split()
 """What a folder is searched for. A file that is named may have any ending."""
@@ -50,7 +51,7 @@ class Source:
     def bot(self) -> str:
         """A file's name, without what tells the pages of one export apart. If that is all, its folder's name."""
         file = Path(re.sub(r"(?i)\.gz$", "", self.name))
-        return (_PAGE.sub("", file.stem) or file.absolute().parent.name).encode(errors="replace").decode()
+        return encodable(_PAGE.sub("", file.stem) or file.absolute().parent.name)
 
 
 def find_sources(given: Sequence[str | Path], scratch: Path) -> Iterator[Source]:

@@ -2,15 +2,15 @@
 
 import logging
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dimmi.bot.graph import Graph, Vertex
+from dimmi.bot.graph import Graph
 from dimmi.errors import DimmiError
-from dimmi.logs.cues import FALLBACK
+from dimmi.logs.charts import holds_charts, read_charts
 from dimmi.pages import some
-from dimmi.records import Record, file_format, parse, read_json
+from dimmi.records import file_format, read_json
 
 if TYPE_CHECKING:
     from dimmi.bot.bot import Bot
@@ -21,12 +21,6 @@ Graphs = dict[tuple[str, str | None], Graph]
 """By bot and version. The graph under no version serves the turns whose own version has none."""
 
 CHOICES = "Give --bots a bot's folder, another platform's export, flow charts in JSON, or a folder of these."
-SHAPE = 'Flow charts look like {"BOT": {"graph": {"NODE": "NEXT NODE"}, "replies": {"NODE": "TEXT"}}}.'
-
-
-class Chart(Record):
-    graph: dict[str, str | list[str]]
-    replies: Mapping[str, str] = {}
 
 
 def graph_of(bot: str, version: str | None, graphs: Graphs) -> Graph | None:
@@ -39,7 +33,7 @@ def read_bots(path: Path) -> Graphs:
 
     if not path.exists():
         raise DimmiError(f"{path}: no such file or folder. {CHOICES}")
-    if file_format(path) == ".json" and _holds_charts(read_json(path)):
+    if file_format(path) == ".json" and holds_charts(read_json(path)):
         return read_charts(path)
     inside = sorted(each for each in path.iterdir() if each.name[0] != ".") if path.is_dir() else []
     if not bot_file(path) and (folders := [each for each in inside if each.is_dir() and bot_file(each)]):
@@ -71,7 +65,7 @@ def read_or_import(path: Path) -> "Bot":
 def holds_graphs(value: Any) -> bool:
     """Whether a JSON file among the logs is flow charts or a Watson skill."""
     return isinstance(value, dict) and (
-        "dialog_nodes" in value or ("conversation" not in value and _holds_charts(value))
+        "dialog_nodes" in value or ("conversation" not in value and holds_charts(value))
     )
 
 
@@ -88,41 +82,3 @@ def _of_each(folder: Path, inside: Sequence[Path], error: DimmiError) -> Graphs:
     if others:
         logger.warning("Passed over in %s, as not bots that can be imported: %s.", folder, some(others))
     return graphs
-
-
-def _holds_charts(value: Any) -> bool:
-    return isinstance(value, dict) and any(isinstance(v, dict) and "graph" in v for v in value.values())
-
-
-def read_charts(path: Path) -> Graphs:
-    charts: Any = read_json(path)
-    return {
-        (bot, None): _graph(parse(Chart, chart, f'{path}, bot "{bot}"', SHAPE))
-        for bot, chart in charts.items()
-    }
-
-
-def _graph(chart: Chart) -> Graph:
-    """A node's next node is its child, or a jump if it has a place already. Chains start at the top level."""
-    after = {node: [to] if isinstance(to, str) else to for node, to in chart.graph.items()}
-    targets = {node for following in after.values() for node in following}
-    places: dict[str, tuple[int, ...]] = {}
-    vertices = []
-    chains = 0
-    # Nodes that something leads to come last: only a cycle is still without a place by then.
-    for start in sorted({**after, **chart.replies}, key=targets.__contains__):
-        if start in places:
-            continue
-        chains += 1
-        places[start] = (chains,)
-        pending = [start]
-        while pending:
-            node = pending.pop()
-            following = dict.fromkeys(after.get(node, []))
-            jump = next((name for name in following if name in places), None)
-            children = [name for name in following if name not in places]
-            places |= {name: (*places[node], number) for number, name in enumerate(children, 1)}
-            pending += children
-            sink = not following and FALLBACK(chart.replies.get(node, ""))
-            vertices.append(Vertex(node, places[node], sink=sink, jump=jump))
-    return Graph(vertices)

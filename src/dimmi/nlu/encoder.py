@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 
 from dimmi.environment import cores
 from dimmi.files import cache_folder, replacing
+from dimmi.names import base_language
 from dimmi.nlu.arrays import Floats, unit
 from dimmi.nlu.words import MAX_PIECES, lower, split_words
 
@@ -122,7 +123,7 @@ def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 
 
 def default_encoder(languages: Sequence[str]) -> str:
-    return ENGLISH if all(language.partition("-")[0] == "en" for language in languages) else MULTILINGUAL
+    return ENGLISH if all(base_language(language) == "en" for language in languages) else MULTILINGUAL
 
 
 @cache

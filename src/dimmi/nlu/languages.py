@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from dimmi.names import base_language
 from dimmi.nlu.words import MAX_PIECES, Word
 
 EVIDENCE_TO_SWITCH = 6.0
@@ -58,10 +59,8 @@ class Languages:
 
     def match(self, code: str | None) -> str | None:
         """The bot's language that a client's code stands for: `it` for `it-CH`."""
-        base = (code or "").partition("-")[0].lower()
-        return (
-            code if code in self.codes else next((c for c in self.codes if c.partition("-")[0] == base), None)
-        )
+        base = base_language(code or "").lower()
+        return code if code in self.codes else next((c for c in self.codes if base_language(c) == base), None)
 
     def detect(self, words: Sequence[Word], so_far: str | None, names: int = 0) -> str:
         """The conversation keeps the language that it has `so_far` until a message is plainly in another.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
+from dimmi.names import base_language
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.data import Context, Entities, Example
 from dimmi.nlu.words import Word
@@ -87,7 +88,7 @@ def has_dialogues(examples: Sequence[Example]) -> bool:
 def background(languages: Iterable[str]) -> list[str]:
     """Model-written sentences about nothing that a task bot does, in the languages for which there are some."""
     paths = dict.fromkeys(
-        files("dimmi.nlu") / "background" / f"{code.partition('-')[0]}.txt" for code in languages
+        files("dimmi.nlu") / "background" / f"{base_language(code)}.txt" for code in languages
     )
     return [
         line for path in paths if path.is_file() for line in path.read_text(encoding="utf-8").splitlines()

@@ -11,6 +11,7 @@ from dimmi.importers.dialogflow.export import Intent, Parameter
 from dimmi.importers.draft import Draft
 from dimmi.importers.shapes import lone, one_of, with_texts
 from dimmi.importers.slots import Slots
+from dimmi.names import base_language
 
 _NAME = r"[A-Za-z0-9_]+(?:-[A-Za-z0-9_]+)*"
 _REFERENCE = re.compile(rf"\$\{{([^{{}}]*)\}}|(?:\$|#({_NAME})\.)({_NAME})(?:\.([A-Za-z][\w-]*))?")
@@ -117,7 +118,7 @@ class Speaker:
         return self._by_language(by_language)
 
     def _by_language(self, said: dict[str, Any]) -> Any:
-        for language in [code for code in said if code.partition("-")[0] not in self.slots.languages]:
+        for language in [code for code in said if base_language(code) not in self.slots.languages]:
             del said[language]
             self.draft.notice(f"replies in {language}", "Left out, as the agent no longer has that language.")
         return said.get(self.language) if said.keys() <= {self.language} else said

@@ -11,6 +11,7 @@ from dimmi.importers.rasa.domain import DEFAULT_FALLBACK, RESTART, Domain
 from dimmi.importers.rasa.moves import Move, moves_of
 from dimmi.importers.rasa.stories import Story
 from dimmi.importers.rasa_payloads import FALLBACK_INTENT
+from dimmi.names import family_of
 
 MAX_HISTORY = 24
 """Intents and actions that a condition may look back over."""
@@ -78,7 +79,7 @@ def cases_in(story: Story, forks: Collection[str], domain: Domain) -> Iterator[C
             continue
         point, entities = None, {}
         if move.said:
-            intent = move.said.intent.partition("/")[0]
+            intent = family_of(move.said.intent)
             point, turn_start = Point("intent", intent), len(history)
             entities = {Fact("entity", e): True for e, _ in move.said.entities if domain.sees(intent, e)}
         elif move.action:

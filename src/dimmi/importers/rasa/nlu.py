@@ -11,6 +11,7 @@ from dimmi.importers.rasa.file import File, names_in
 from dimmi.importers.rasa.markup import mark_of, read_marks
 from dimmi.importers.rasa.project import Project
 from dimmi.importers.rasa_payloads import FALLBACK_INTENT
+from dimmi.names import family_of
 from dimmi.nlu.builtin import ENTITIES
 
 _DIMENSIONS = ("amount-of-money", "duration", "email", "number", "ordinal", "phone-number", "time", "url")
@@ -71,7 +72,7 @@ def convert_nlu(project: Project, domain: Domain, draft: Draft) -> Vocabulary:
             }
             _synonym(where, str(block["synonym"]), list(map(_text, _items(block))), own, draft)
     _type_slots(project, values, dimensions, domain, draft)
-    return Vocabulary({name.partition("/")[0] for name in taught if "/" in name}, dimensions, marked)
+    return Vocabulary({family_of(name) for name in taught if "/" in name}, dimensions, marked)
 
 
 def _items(block: dict[str, Any]) -> list[Any]:

@@ -13,6 +13,7 @@ from dimmi.importers.rasa.domain import DEACTIVATE, Domain
 from dimmi.importers.rasa.file import File, typed
 from dimmi.importers.rasa.markup import read_marks
 from dimmi.importers.rasa_payloads import read_payload
+from dimmi.names import family_of
 
 MAX_VARIANTS = 64
 """Of one story. Past this, each alternative of an `or` is taken once, not in every combination."""
@@ -160,7 +161,7 @@ def _slots(step: dict[str, Any], domain: Domain) -> dict[str, Any]:
 def _by_family(step: Step, before: Step) -> Step:
     """After `faq/hours`, `utter_faq/hours` is what `utter_faq` says."""
     is_own = isinstance(before, Said) and step == Did(f"utter_{before.intent}")
-    return Did(step.action.partition("/")[0]) if is_own and isinstance(step, Did) else step
+    return Did(family_of(step.action)) if is_own and isinstance(step, Did) else step
 
 
 def _said(step: dict[str, Any], domain: Domain) -> Said:

@@ -68,9 +68,8 @@ def _read(
         if entity == written and found["property"] in _PROPERTIES:
             return Item(Short("@", written), Literal(found["property"])), found.end()
         return (Short("@", entity), found.start("entity") + len(entity)) if entity else (None, found.end())
-    return Short("#", found["intent"]) if intents and found[
-        "intent"
-    ] in vocabulary.intents else None, found.end()
+    is_intent = intents and found["intent"] in vocabulary.intents
+    return Short("#", found["intent"]) if is_intent else None, found.end()
 
 
 def _prefixes(written: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from dimmi.bot.bot import Bot
 from dimmi.bot.replies import Saying
 from dimmi.importers.rasa_payloads import FALLBACK_INTENT
+from dimmi.names import family_of
 from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.protocols.rasa_duckling import dimension_of, duckling_entities
 from dimmi.turn import Slot
@@ -30,7 +31,7 @@ class ParseData:
         ranking.insert(0, Ranked(heard.intent or FALLBACK_INTENT, heard.confidence))
         totals: Counter[str] = Counter()
         for each in ranking:
-            totals[family_of(each.intent)] += each.confidence  # type: ignore[assignment]
+            totals[rasa_intent(each.intent)] += each.confidence  # type: ignore[assignment]
         intents = [{"name": name, "confidence": min(1.0, total)} for name, total in totals.items()]
         return {
             "text": text,
@@ -58,14 +59,16 @@ class ParseData:
 
     def selections(self, ranking: Sequence[Ranked]) -> Json:
         members = [intent for intent in self.bot.file.intents if "/" in intent]
-        families = list(dict.fromkeys(map(family_of, members)))
+        families = list(dict.fromkeys(map(rasa_intent, members)))
         scores = dict.fromkeys(members, 0.0) | {
             each.intent: each.confidence for each in ranking if "/" in each.intent
         }
         selections: Json = {"all_retrieval_intents": families}
         for family in ("default", *families):
             own = {
-                intent: score for intent, score in scores.items() if family in ("default", family_of(intent))
+                intent: score
+                for intent, score in scores.items()
+                if family in ("default", rasa_intent(intent))
             }
             total = sum(own.values()) or 1
             ranked = [
@@ -80,8 +83,8 @@ class ParseData:
         return selections
 
 
-def family_of(intent: str | None) -> str:
-    return (intent or FALLBACK_INTENT).partition("/")[0]
+def rasa_intent(intent: str | None) -> str:
+    return family_of(intent or FALLBACK_INTENT)
 
 
 def texts_of(sayings: Sequence[Saying]) -> Iterator[Json]:

@@ -7,7 +7,7 @@ from typing import Any
 from dimmi.bot.bot import Bot
 from dimmi.dialogue.history import Event
 from dimmi.runtime.actions import Call
-from dimmi.runtime.protocols.rasa_parse import Json, ParseData, family_of, texts_of
+from dimmi.runtime.protocols.rasa_parse import Json, ParseData, rasa_intent, texts_of
 from dimmi.turn import Slot
 
 _LISTEN = "action_listen"
@@ -65,7 +65,7 @@ class Tracker:
             for form, required in self.options.get("forms", {}).items()
         }
         return {
-            "intents": list(dict.fromkeys(map(family_of, file.intents))),
+            "intents": list(dict.fromkeys(map(rasa_intent, file.intents))),
             "entities": list(
                 dict.fromkeys([*file.entities, *file.patterns, *self.options.get("duckling", ())])
             ),
@@ -84,7 +84,7 @@ class Tracker:
         at, name = {"timestamp": event.time}, event.name or ""
         if event.kind == "message":
             text, found = event.value["text"], [Slot(**each) for each in event.value["slots"]]
-            intent = {"name": family_of(event.name), "confidence": event.value["confidence"]}
+            intent = {"name": rasa_intent(event.name), "confidence": event.value["confidence"]}
             then = datetime.fromtimestamp(event.time, self.call.now.tzinfo)
             parsed = {"text": text, "intent": intent, "entities": self.parsed.entities(text, found, then)}
             yield action_event(_LISTEN, event.time)

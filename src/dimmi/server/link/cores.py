@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from dimmi.channels.hub import Hub
 from dimmi.channels.message import Answered, Away, Incoming
 from dimmi.errors import suggest
+from dimmi.names import base_language
 from dimmi.server import metrics
 from dimmi.server.host import FAILURES, Host
 from dimmi.server.link import notices
@@ -47,7 +48,7 @@ class Cores:
         """A conversation stays with the language of its first message, since its state is with those cores."""
         desks, tag = self.desks[message.bot], (message.language or message.locale or "").lower()
         tag = tag.replace("_", "-")
-        wanted = next(code for code in (tag, tag.partition("-")[0], "") if code in desks)
+        wanted = next(code for code in (tag, base_language(tag), "") if code in desks)
         user = message.user and self._host.pseudonym(message.user)
         keep = partial(links.keep, bot=message.bot, conversation=message.conversation, user=user)
         with away_on_failure():
