@@ -96,6 +96,7 @@ def test_adapters_that_do_not_fit_the_encoder_are_an_error(tuned, tmp_path):
         dimmi.load(folder)
 
 
+@pytest.mark.slow
 def test_examples_learnt_by_heart_do_not_make_a_model_confident(small_encoder, tmp_path):
     """The labels are coin tosses: the encoder can learn the examples, but no new message."""
     chance = random.Random(0)

@@ -118,6 +118,7 @@ def test_an_intent_of_2_examples_stands_beside_one_of_2000(tmp_path):
     assert model.parse("I would like a taco please").intent == "order"
 
 
+@pytest.mark.slow
 def test_many_examples_teach_word_order_and_the_saved_model_knows_it(tmp_path):
     """The two intents have the same words, and the same pairs of words around the two that differ."""
     fillers = [
