@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from dimmi.dialogue.results import Record as Record
     from dimmi.dialogue.results import Result as Result
     from dimmi.dialogue.results import Said as Said
-    from dimmi.dialogue.state import Location as Location
     from dimmi.dialogue.state import Message as Message
     from dimmi.errors import DimmiError as DimmiError
     from dimmi.evaluation import Evaluation as Evaluation
@@ -48,6 +47,7 @@ if TYPE_CHECKING:
     from dimmi.training import load as load
     from dimmi.training import train as train
     from dimmi.turn import Button as Button
+    from dimmi.turn import Location as Location
     from dimmi.turn import Reply as Reply
     from dimmi.turn import Turn as Turn
 else:
@@ -62,7 +62,7 @@ else:
         "bot.loading": ["read_bot"],
         "bot.settings": ["Settings"],
         "dialogue.results": ["Later", "Record", "Result", "Said"],
-        "dialogue.state": ["Location", "Message"],
+        "dialogue.state": ["Message"],
         "errors": ["DimmiError"],
         "evaluation": ["Evaluation", "evaluate"],
         "files": ["cache_folder"],
@@ -82,7 +82,7 @@ else:
         "teaching.teacher": ["Teacher"],
         "templates": ["init"],
         "training": ["load", "train"],
-        "turn": ["Button", "Reply", "Turn"],
+        "turn": ["Button", "Location", "Reply", "Turn"],
     }
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

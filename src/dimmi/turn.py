@@ -5,7 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+
+MAX_TEXT = 10_000
+"""Characters in one message or example."""
+
 Outcome = Literal["answered", "fallback", "error"]
+
+
+class Location(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    latitude: float = Field(ge=-90, le=90, validation_alias=AliasChoices("latitude", "lat"))
+    longitude: float = Field(ge=-180, le=180, validation_alias=AliasChoices("longitude", "lon", "lng"))
 
 
 @dataclass(frozen=True, slots=True)

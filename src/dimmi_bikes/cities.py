@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from sqlite3 import Row
 
-from dimmi_bikes.gazetteer import ITALIAN, country_codes, fold, query
 from dimmi_bikes.geometry import Circle, Point, distance
+from dimmi_bikes.town_index import ITALIAN, country_codes, fold, query
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 EARTH_RADIUS = 6_371_008.8
 METRES_PER_DEGREE = math.radians(EARTH_RADIUS)
+WINDS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 
 class Point(NamedTuple):
@@ -57,10 +58,10 @@ def distance_to_line(point: Point, line: ArrayLike) -> float:
 
 
 def compass(origin: Point, target: Point) -> str:
-    """Where the target lies: N, NE, E, SE, S, SW, W or NW."""
+    """Where the target lies, as one of `WINDS`."""
     east = (target.lon - origin.lon) * math.cos(math.radians(origin.lat))
     eighths = round(math.atan2(east, target.lat - origin.lat) / (math.pi / 4))
-    return "N NE E SE S SW W NW".split()[eighths % 8]
+    return WINDS[eighths % 8]
 
 
 def circle_around(start: Point, end: Point, margin: float = 250) -> Circle:

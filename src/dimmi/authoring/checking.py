@@ -17,7 +17,7 @@ from dimmi.bot.loading import bot_file, read_bot, read_tree
 from dimmi.bot.yaml_file import place_of
 from dimmi.errors import DimmiError, suggest
 from dimmi.files import read_lines
-from dimmi.runtime.actions import check_actions
+from dimmi.runtime.action_file import check_actions
 
 ACCEPTED = "# check: ok"
 """A comment that silences what is found on its line."""

@@ -15,11 +15,11 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.sandbox import shown
 from dimmi.bot.scripts import FAIL, Given, Script, Step
 from dimmi.dialogue.results import Returned
-from dimmi.dialogue.state import Location, Message, State
+from dimmi.dialogue.state import Message, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.nlu.data import Understanding
 from dimmi.runtime.actions import RESULT
-from dimmi.turn import Slot
+from dimmi.turn import Location, Slot
 
 
 def cue_of(bot: Bot, script: Script, step: Step, state: State, now: datetime, seed: str) -> Cue:

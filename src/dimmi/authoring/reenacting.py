@@ -10,10 +10,10 @@ from dimmi.authoring.rehearsal import Cue
 from dimmi.bot.bot import Bot
 from dimmi.dialogue.results import Returned
 from dimmi.dialogue.state import Form, Message, State
-from dimmi.nlu.data import MAX_TEXT, Ranked, Understanding
+from dimmi.nlu.data import Ranked, Understanding
 from dimmi.runtime.actions import RESULT
 from dimmi.runtime.runtime import seed_of
-from dimmi.turn import Slot, Turn
+from dimmi.turn import MAX_TEXT, Slot, Turn
 
 UNDATED = 1_799_056_800
 """The time of a turn that has none: Monday 4 January 2027 at 10:00 UTC."""

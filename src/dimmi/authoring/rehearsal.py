@@ -1,10 +1,9 @@
 """Hold a conversation with a bot off stage: no database, no clock, and no action unless asked for."""
 
-import copy
 import os
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
 
@@ -16,8 +15,8 @@ from dimmi.dialogue.session import refreshed
 from dimmi.dialogue.state import Finished, Message, Pending, State
 from dimmi.nlu.data import Understanding
 from dimmi.nlu.model import Model
-from dimmi.runtime.actions import Call, call_action, load_actions
-from dimmi.runtime.webhooks import load_webhooks
+from dimmi.runtime.action_file import load_actions
+from dimmi.runtime.actions import Call, call_action
 from dimmi.training import models_of
 
 
@@ -39,7 +38,7 @@ class Rehearsal:
     def __init__(self, bot: Bot, live: bool = False) -> None:
         """`live` calls the real action or webhook wherever no result is given."""
         self.bot, self.live = bot, live
-        self._actions = load_actions(bot) | load_webhooks(bot) if live else {}
+        self._actions = load_actions(bot) if live else {}
         self._env = {name: os.environ.get(name, "") for name in bot.environment if live}
 
     @cached_property
@@ -71,6 +70,5 @@ class Rehearsal:
     def _call(self, step: Pending, cue: Cue) -> Returned:
         if not self.live:
             return {}
-        given = {field.name: copy.deepcopy(getattr(step, field.name)) for field in fields(step)}
-        call = Call(**given, message=cue.message, now=cue.now, key=secrets.token_hex(16))
+        call = Call.of(step, message=cue.message, now=cue.now, key=secrets.token_hex(16))
         return call_action(step.action, action, call) if (action := self._actions.get(step.action)) else None

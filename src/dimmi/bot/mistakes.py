@@ -13,9 +13,9 @@ from dimmi.bot.replies import Choice, Saying
 from dimmi.bot.schema import BotFile, Escalation, Filling, Webhook
 from dimmi.errors import suggest
 from dimmi.names import base_language, family_of
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.patterns import entity_pattern
+from dimmi.turn import MAX_TEXT
 
 Mistake = tuple[Path, str]
 

@@ -9,10 +9,9 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from dimmi.bot.fields import Data, Name, Names, Part, Text, listed, literal, time_zone_name
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.languages import Language
 from dimmi.nlu.patterns import compiled
-from dimmi.turn import Outcome
+from dimmi.turn import MAX_TEXT, Outcome
 
 FAIL = "fail"
 """The result of an action that fails."""

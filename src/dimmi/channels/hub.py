@@ -21,7 +21,7 @@ from dimmi.channels.sender import Sender
 from dimmi.channels.telegram import Telegram
 from dimmi.store import clocks, letters
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 UNREADABLE = (LookupError, ValueError, TypeError, AttributeError, RecursionError)
 """What reading a payload of an unexpected shape raises."""
@@ -59,11 +59,13 @@ class Hub:
             try:
                 heard = platform.hear(event)
             except UNREADABLE as error:  # The platform would only send it again, and hold the rest up.
-                log.warning("%s on %s: an event cannot be read (%s).", bot, channel, type(error).__name__)
+                logger.warning("%s on %s: an event cannot be read (%s).", bot, channel, type(error).__name__)
                 self._count(channel, "unreadable")
                 continue
             if heard and heard.time and platform.window and time.time() > heard.time + platform.window:
-                log.warning("%s on %s: a message came too late to be answered, and is dropped.", bot, channel)
+                logger.warning(
+                    "%s on %s: a message came too late to be answered, and is dropped.", bot, channel
+                )
                 self._count(channel, "stale")
             elif heard:
                 await self.inbox.receive(bot, channel, heard)

@@ -15,7 +15,7 @@ from dimmi.channels.pump import Host, Pump, account_of, back_off, read
 from dimmi.store import chats, letters
 from dimmi.store.letters import Lane, Letter
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 MAX_TRIES = 5
 """For a message that breaks its answerer. The conversation's later messages must not wait on it for ever."""
@@ -83,7 +83,7 @@ class Inbox:
         except Away as why:
             if time.time() > self._warned.get(letter.account, 0) + 60:
                 self._warned[letter.account] = time.time()
-                log.warning("%s: messages wait: %s", letter.account, why)
+                logger.warning("%s: messages wait: %s", letter.account, why)
             # The longer it has waited, the less often it asks.
             return await self._postpone(
                 letter, min(max((time.time() - letter.time) / 4, 0.5), 30), failed=False
@@ -91,7 +91,7 @@ class Inbox:
         except Exception:
             if letter.tries + 1 < MAX_TRIES:
                 return await self._postpone(letter, back_off(letter.tries), failed=True)
-            log.exception("%s: a message is skipped after %d tries.", letter.account, MAX_TRIES)
+            logger.exception("%s: a message is skipped after %d tries.", letter.account, MAX_TRIES)
             self._count(message.channel, "skipped")
 
         def finish(connection: sa.Connection) -> None:

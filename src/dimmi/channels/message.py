@@ -5,18 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from dimmi.turn import Reply
-
-MAX_TEXT = 10_000
-"""As much as a bot reads."""
+from dimmi.turn import MAX_TEXT, Location, Reply
 
 Words = Annotated[str, Field(max_length=MAX_TEXT)]
 Tag = Annotated[str, Field(max_length=64)]
-
-
-class Place(BaseModel):
-    latitude: float = Field(ge=-90, le=90)
-    longitude: float = Field(ge=-180, le=180)
 
 
 class Content(BaseModel):
@@ -26,7 +18,7 @@ class Content(BaseModel):
 
     text: Words | None = None
     button: Words | None = None
-    location: Place | None = None
+    location: Location | None = None
     feedback: Literal[1, -1] | None = None
     start: bool = False
     turn: int | None = Field(default=None, ge=1, lt=2**31)

@@ -6,11 +6,11 @@ from typing import Any
 
 from dimmi.channels.calls import Calls
 from dimmi.channels.fitting import MORE, Limits, Page, batches, pages
-from dimmi.channels.message import Content, Place
+from dimmi.channels.message import Content
 from dimmi.channels.meta import Meta
 from dimmi.channels.platform import Address, Heard, Json, Part, Rate, reaction, typed
 from dimmi.channels.spans import Spans, disarmed, is_web, text_of
-from dimmi.turn import Button, Reply
+from dimmi.turn import Button, Location, Reply
 
 LIMITS = Limits(text=1999, buttons=30, label=20, value=1000, text_with_buttons=640, links=False)
 QUICK_REPLIES = 13
@@ -67,7 +67,7 @@ def _content(message: Json) -> Content:
     for attachment in message.get("attachments", ()):
         if attachment["type"] == "location":
             at = attachment["payload"]["coordinates"]
-            return Content(location=Place(latitude=at["lat"], longitude=at["long"]))
+            return Content(location=Location(latitude=at["lat"], longitude=at["long"]))
     return typed(message.get("text"))
 
 

@@ -6,10 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from dimmi.channels.fitting import ALIAS, alias_of
-from dimmi.channels.message import MAX_TEXT, Answered
+from dimmi.channels.message import Answered
 from dimmi.channels.pump import account_of
 from dimmi.store import chats, letters
 from dimmi.store.letters import Lane
+from dimmi.turn import MAX_TEXT
 
 RECENT = 200
 """The letters that a button or a reaction can refer to, and that a web visitor sees again."""

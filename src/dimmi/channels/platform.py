@@ -11,9 +11,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
 
 from dimmi.channels.calls import Calls
-from dimmi.channels.message import MAX_TEXT, Content
+from dimmi.channels.message import Content
 from dimmi.environment import secret
-from dimmi.turn import Reply
+from dimmi.turn import MAX_TEXT, Reply
 from dimmi.unicode import encodable
 
 Json = dict[str, Any]

@@ -18,7 +18,7 @@ from dimmi.channels.telegram import Telegram
 from dimmi.store import clocks
 from dimmi.store.letters import LEASE_SECONDS
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Accept = Callable[[Sequence[Any]], Awaitable[None]]
 
@@ -58,7 +58,7 @@ async def _register(bot: str, telegram: Telegram, calls: Calls) -> None:
         try:
             return await telegram.register(f"{telegram.public_url}{path_of(bot, 'telegram')}", calls)
         except CallError as error:
-            log.error("%s: Telegram did not take the webhook: %s.", bot, error)
+            logger.error("%s: Telegram did not take the webhook: %s.", bot, error)
             if isinstance(error, RefusedError):
                 break
             await asyncio.sleep(error.wait or back_off(tries))
@@ -73,7 +73,7 @@ async def _poll(bot: str, telegram: Telegram, calls: Calls, accept: Accept) -> N
             await accept(updates)
         except (CallError, sa.exc.SQLAlchemyError) as error:
             if isinstance(error, CallError):
-                log.error("%s: polling Telegram failed: %s.", bot, error)
+                logger.error("%s: polling Telegram failed: %s.", bot, error)
             await asyncio.sleep(getattr(error, "wait", None) or back_off(failures))
             failures += 1
             continue

@@ -15,7 +15,7 @@ from dimmi.store import letters
 from dimmi.store.database import reason
 from dimmi.store.letters import Box, Lane, Letter
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -104,7 +104,7 @@ class Pump:
         try:
             claimed = await self._host.transact(claim)
         except sa.exc.SQLAlchemyError as error:
-            log.error("The %s waits for the database: %s.", self._box, reason(error))
+            logger.error("The %s waits for the database: %s.", self._box, reason(error))
             await asyncio.sleep(2)
             return
         for letter in claimed:
@@ -116,9 +116,9 @@ class Pump:
         try:
             await self._handle(letter)
         except sa.exc.SQLAlchemyError as error:
-            log.error("%s: the %s waits for the database: %s.", letter.account, self._box, reason(error))
+            logger.error("%s: the %s waits for the database: %s.", letter.account, self._box, reason(error))
         except Exception:
-            log.exception(
+            logger.exception(
                 "%s: a letter in the %s failed, and will be tried again.", letter.account, self._box
             )
             until = time.time() + back_off(letter.tries)

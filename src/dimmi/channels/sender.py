@@ -19,7 +19,7 @@ from dimmi.store import chats, clocks, letters
 from dimmi.store.letters import Letter
 from dimmi.turn import Reply
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 GIVE_UP_SECONDS = DAY
 HORIZON = 3.5
@@ -119,7 +119,7 @@ class Sender:
             plain = delivery.platform.fit(Reply(part.plain), delivery.address)
             if not plain or plain[0].body == part.body:
                 return self._dropped(delivery, error)
-            log.warning(
+            logger.warning(
                 "%s: a reply was refused (%s), and goes as bare text.", delivery.letter.account, error
             )
             for each in plain:
@@ -148,7 +148,7 @@ class Sender:
         tries = 0 if delivery.receipts else letter.tries
         wait = min(max(error.wait or 0, back_off(tries)), GIVE_UP_SECONDS)
         if not tries & (tries + 1):  # The 1st, 2nd, 4th and so on.
-            log.warning("%s: sending failed: %s. Next try in %g s.", letter.account, error, wait)
+            logger.warning("%s: sending failed: %s. Next try in %g s.", letter.account, error, wait)
         self._count(delivery.chat.channel, "retried")
         until = time.time() + wait
 
@@ -162,7 +162,7 @@ class Sender:
         await self.pump.record(later)
 
     def _dropped(self, delivery: _Delivery, error: CallError) -> None:
-        log.error(
+        logger.error(
             "%s: a reply in %s is not delivered: %s.",
             delivery.letter.account,
             delivery.chat.conversation,

@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from dimmi.channels.calls import TIMEOUT, CallError, Calls, ClosedError, MovedError
 from dimmi.channels.fitting import Limits, batches, pages
-from dimmi.channels.message import Content, Place
+from dimmi.channels.message import Content
 from dimmi.channels.platform import (
     Address,
     ForgedError,
@@ -25,7 +25,7 @@ from dimmi.channels.platform import (
     typed,
 )
 from dimmi.channels.spans import Spans, is_web, text_of
-from dimmi.turn import Button, Reply
+from dimmi.turn import Button, Location, Reply
 from dimmi.unicode import utf16_length
 
 LIMITS = Limits(text=4096, buttons=100, label=64, value=64)
@@ -147,7 +147,7 @@ def _content(message: Json) -> Content | None:
         return None
     locale = message["from"].get("language_code")
     if "location" in message:
-        return Content(location=Place(**message["location"]), locale=locale)
+        return Content(location=Location(**message["location"]), locale=locale)
     if "text" not in message and not _MEDIA & message.keys():  # Someone joined, a message was pinned.
         return None
     text = message.get("text") or message.get("caption", "")

@@ -10,14 +10,14 @@ from pydantic import Field
 
 from dimmi.channels.calls import Calls
 from dimmi.channels.fitting import Limits, Page, clipped, pages
-from dimmi.channels.message import Content, Place
+from dimmi.channels.message import Content
 from dimmi.channels.meta import Meta
 from dimmi.channels.platform import Address, Heard, Json, Part, Rate, reaction, typed
 from dimmi.channels.spans import Spans, disarmed, is_web, spans_of, spelled_out, text_of
-from dimmi.turn import Reply
+from dimmi.turn import Location, Reply
 from dimmi.unicode import utf16_length
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 LIST = Limits(
     text=4096, buttons=10, label=24, value=200, text_with_buttons=1024, links=False, link_buttons=False
@@ -42,7 +42,7 @@ class WhatsApp(Meta):
         for value in (change["value"] for entry in entries for change in entry["changes"]):
             for status in value.get("statuses", ()):
                 for error in status.get("errors", ()):
-                    log.warning(
+                    logger.warning(
                         "WhatsApp could not deliver a reply: code %s, %s.",
                         error.get("code"),
                         error.get("title"),
@@ -116,7 +116,7 @@ def _content(message: Json) -> Content | None:
         case "button":
             return Content(button=held["payload"])
         case "location":
-            return Content(location=Place(**held))
+            return Content(location=Location(**held))
         case "reaction":
             return reaction(held.get("emoji", ""))
         case "request_welcome":

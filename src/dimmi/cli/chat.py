@@ -11,10 +11,9 @@ from pathlib import Path
 from dimmi.cli.output import json_line, printable
 from dimmi.dialogue.state import Message
 from dimmi.errors import DimmiError
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.runtime.runtime import Runtime
 from dimmi.store import schedule
-from dimmi.turn import Reply
+from dimmi.turn import MAX_TEXT, Reply
 from dimmi.unicode import encodable
 
 USER = "terminal"

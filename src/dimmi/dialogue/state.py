@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    AliasChoices,
     BaseModel,
     ConfigDict,
     Field,
@@ -17,10 +16,10 @@ from dimmi.bot.expressions import as_data
 from dimmi.bot.fields import Name, time_zone_name
 from dimmi.dialogue import phrases
 from dimmi.dialogue.history import Event
-from dimmi.nlu.data import MAX_TEXT, Context, Understanding
+from dimmi.nlu.data import Context, Understanding
 from dimmi.nlu.languages import Language
 from dimmi.nlu.words import key_of
-from dimmi.turn import Acted, Outcome, Reply
+from dimmi.turn import MAX_TEXT, Acted, Location, Outcome, Reply
 
 NEITHER = "(neither)"
 """The value of the last button under "Which did you mean?"."""
@@ -30,13 +29,6 @@ LISTS = "(entities)"
 # PostgreSQL cannot store the character NUL.
 Id = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$", coerce_numbers_to_str=True)]
 Words = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(lambda text: text.replace("\0", "\ufffd"))]
-
-
-class Location(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    latitude: float = Field(ge=-90, le=90, validation_alias=AliasChoices("latitude", "lat"))
-    longitude: float = Field(ge=-180, le=180, validation_alias=AliasChoices("longitude", "lon", "lng"))
 
 
 class Message(BaseModel):

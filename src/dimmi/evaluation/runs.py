@@ -19,7 +19,7 @@ from dimmi.nlu.model_file import FOLDER
 from dimmi.training import load, read_dataset
 from dimmi.training.sources import is_bot
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 FOLDS = 5
 
@@ -110,10 +110,10 @@ def _cross_validate(source: Path, dataset: Dataset, folds: int, seed: int) -> Ev
             "Add examples, or give a test file."
         )
     if (filled := len({fold for _, fold in dealt})) < folds:
-        log.warning("There are examples for only %d folds.", filled)
+        logger.warning("There are examples for only %d folds.", filled)
     predictions: list[Prediction] = []
     for number in range(filled):
-        log.info("Fold %d of %d...", number + 1, filled)
+        logger.info("Fold %d of %d...", number + 1, filled)
         examples = tuple(row.example for row, fold in dealt if fold != number)
         held_out = [row for row, fold in dealt if fold == number]
         model = learn(replace(dataset, examples=examples))

@@ -10,9 +10,9 @@ import regex
 from dimmi.bot.saving import COMMENT
 from dimmi.importers import names
 from dimmi.importers.html import markdown
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import escaped
 from dimmi.nlu.patterns import entity_pattern
+from dimmi.turn import MAX_TEXT
 
 
 @dataclass(frozen=True, slots=True)

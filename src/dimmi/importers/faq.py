@@ -14,9 +14,9 @@ from dimmi.importers.draft import Draft, marked
 from dimmi.importers.language import set_language
 from dimmi.importers.source import Source
 from dimmi.importers.workbook import Unformatted, read_sheets
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.words import key_of
 from dimmi.records import NoHeaderError, file_format, read_rows
+from dimmi.turn import MAX_TEXT
 
 _COLUMNS = {
     "question": "questions|q|faq|query|question text|question 1|user question|domanda|domande|pregunta|preguntas|"

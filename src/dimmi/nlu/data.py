@@ -7,8 +7,6 @@ from typing import Any, Literal
 from dimmi.nlu.builtin import ENTITIES
 from dimmi.turn import Slot
 
-MAX_TEXT = 10_000
-"""Characters in one message or example."""
 REMEMBERED_SLOTS = 20
 SURE = 0.75
 """The confidence at which a message is a new request, not the answer to a pending question."""

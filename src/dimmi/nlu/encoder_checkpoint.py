@@ -17,7 +17,7 @@ from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.words import MAX_PIECES
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 FAMILIES = ("bert", "camembert", "mpnet", "roberta", "xlm-roberta")
@@ -159,7 +159,7 @@ def _fetch(name: str, file: str) -> Path:
         # A copy on this machine is never refreshed: trained models depend on its very weights.
         kept = try_to_load_from_cache(name, file)
         if not isinstance(kept, str) and file == "model.safetensors":
-            log.warning("Downloading the encoder %s, once for this machine...", name)
+            logger.warning("Downloading the encoder %s, once for this machine...", name)
         return Path(kept if isinstance(kept, str) else hf_hub_download(name, file))
     except Exception as error:  # The hub's client raises errors of several unrelated libraries.
         raise DimmiError(

@@ -15,11 +15,11 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from dimmi.errors import DimmiError
-from dimmi.nlu.data import MAX_TEXT, Example
+from dimmi.nlu.data import Example
 from dimmi.nlu.languages import Language
 from dimmi.nlu.markup import read_markup
 from dimmi.records import Record, parse, read_rows
-from dimmi.turn import Slot
+from dimmi.turn import MAX_TEXT, Slot
 
 logger = logging.getLogger(__name__)
 

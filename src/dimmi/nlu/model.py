@@ -11,7 +11,7 @@ import numpy as np
 from dimmi.errors import DimmiError
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.blas import one_thread
-from dimmi.nlu.data import MAX_TEXT, SURE, Context, Entities, Example, Ranked, Understanding
+from dimmi.nlu.data import SURE, Context, Entities, Example, Ranked, Understanding
 from dimmi.nlu.entities import Lists, Recogniser, overlap
 from dimmi.nlu.facts import Facts
 from dimmi.nlu.languages import Languages
@@ -19,7 +19,7 @@ from dimmi.nlu.network import Network, Reading
 from dimmi.nlu.phrases import follows_up, is_puzzled
 from dimmi.nlu.slots import SlotFiller
 from dimmi.nlu.words import fold, join_words, split_words
-from dimmi.turn import Slot
+from dimmi.turn import MAX_TEXT, Slot
 
 RANKED = 10
 FAVOUR = 2.0

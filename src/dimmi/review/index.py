@@ -11,6 +11,7 @@ from dimmi.analytics.advice import Advice
 from dimmi.analytics.findings import Trouble
 from dimmi.logs.cues import plain_column
 from dimmi.logs.table import KEY, SCHEMA
+from dimmi.store.log import as_text
 from dimmi.store.tables import turns
 
 TRIED = "studio"
@@ -113,8 +114,7 @@ def brought_up_to_date(
     index: Index, connection: sa.Connection, only: tuple[str, str] | None = None
 ) -> tuple[Index, bool]:
     """With the turns that were logged since, or `only` a bot's conversation, and whether those were all."""
-    columns = (turns.c[name.replace("reply", "replies")] for name in COLUMNS)
-    query = sa.select(*(sa.cast(c, sa.Text) if isinstance(c.type, sa.JSON) else c for c in columns))
+    query = as_text(turns.c[name.replace("reply", "replies")] for name in COLUMNS)
     if only:
         query = query.where(turns.c.bot == only[0], turns.c.conversation == only[1]).order_by(
             turns.c.number.desc()

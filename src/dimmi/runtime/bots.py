@@ -18,11 +18,11 @@ from dimmi.environment import hide
 from dimmi.errors import DimmiError, suggest
 from dimmi.files import locked, matching, read_text
 from dimmi.nlu.model import Model
-from dimmi.runtime.actions import Action, load_actions, unload_actions
-from dimmi.runtime.webhooks import load_webhooks
+from dimmi.runtime.action_file import load_actions, unload_actions
+from dimmi.runtime.actions import Action
 from dimmi.training import models_of
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10.0
 """How long the error of a bot that failed to load is given without another try, if its files stay the same."""
@@ -143,7 +143,7 @@ class Bots:
         return loaded
 
     def _load(self, bots: Sequence[Bot]) -> list[Loaded]:
-        actions = [load_actions(bot) | load_webhooks(bot) for bot in bots]
+        actions = [load_actions(bot) for bot in bots]
         loaded = [
             Loaded(*each, _environment(each[0])) for each in zip(bots, models_of(bots), actions, strict=True)
         ]
@@ -195,7 +195,7 @@ def _with_includes(before: _Stamp, entry: _Entry, bot: Bot) -> _Stamp:
 def _environment(bot: Bot) -> dict[str, str]:
     """Only what the bot's expressions name, so that `{{ env }}` cannot list the server's secrets."""
     if missing := [name for name in bot.environment if name not in os.environ]:
-        log.warning("%s: these environment variables are not set: %s.", bot.name, ", ".join(missing))
+        logger.warning("%s: these environment variables are not set: %s.", bot.name, ", ".join(missing))
     env = {name: os.environ[name] for name in bot.environment if name in os.environ}
     for value in env.values():
         hide(value)

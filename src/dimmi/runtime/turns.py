@@ -1,9 +1,8 @@
 """Work one turn out: understand the message, walk the dialog, and call the actions on the way."""
 
 import logging
-import pickle
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial, reduce
 from threading import Semaphore
@@ -14,14 +13,14 @@ from dimmi.dialogue.engine import advance
 from dimmi.dialogue.hearing import hear
 from dimmi.dialogue.results import Later, Result, as_said
 from dimmi.dialogue.state import Finished, Message, Pending, State
-from dimmi.nlu.data import Ranked, Understanding
+from dimmi.nlu.data import Understanding
 from dimmi.runtime.actions import RESULT, Call, call_action
 from dimmi.runtime.bots import Loaded
 from dimmi.runtime.services import Services
 from dimmi.store.conversations import Place, Store
 from dimmi.turn import Acted, Turn
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 LOGGED_INTENTS = 3
 """Enough of a ranking for a replay to ask again which of the closest was meant."""
@@ -71,8 +70,7 @@ class Attempt:
         state = replace(state, memory=self.place.memory)
         if later.intent or later.node:
             language = state.context.language or self.loaded.bot.file.language[0]
-            ranking = (Ranked(later.intent, 1.0),) if later.intent else ()
-            heard = Understanding(later.intent, 1.0, ranking, language=language, carried=later.slots)
+            heard = Understanding.given(later.intent, language=language, carried=later.slots)
             worked = self._walk(state, message, heard, now, node=later.node)
             if later.node and worked.turn.outcome == "error":  # Nobody asked, so nobody needs an apology.
                 worked = Worked(replace(worked.turn, replies=()), state)
@@ -104,10 +102,8 @@ class Attempt:
             # A message without an id is known again by its place in the conversation and its content.
             again = message.id or (place.turns, text, message.location)
             key = self.store.pseudonym(bot.name, place.conversation, again, len(results), step.action)
-            # The action gets a copy to change as it likes. `deepcopy` would be a tenth of the turn.
-            given = pickle.loads(pickle.dumps({each.name: getattr(step, each.name) for each in fields(step)}))
             services = Services(self._blank(), place.owner, self.store, self.address)
-            results.append(self._act(Call(**given, message=message, now=now, key=key, services=services)))
+            results.append(self._act(Call.of(step, message=message, now=now, key=key, services=services)))
             attached.update(services.attached if results[-1] and key not in place.calls else {})
             return results[-1]
 
@@ -115,7 +111,7 @@ class Attempt:
         while isinstance(step := walk(tuple(results), node=node, act=act), Pending):
             act(step)
         if step.error:
-            log.error("%s: %s", bot.name, step.error)
+            logger.error("%s: %s", bot.name, step.error)
         effects = reduce(Result.__or__, filter(None, () if step.error else results), Result())
         return Worked(self._record(step, text, results), step.state, effects, attached)
 

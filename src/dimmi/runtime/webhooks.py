@@ -21,7 +21,7 @@ from dimmi.environment import hide
 from dimmi.errors import DimmiError
 from dimmi.runtime.actions import Action, ActionError, Call
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 MAX_ANSWER = 1_000_000
 """Bytes."""
@@ -34,7 +34,7 @@ def load_webhooks(bot: Bot) -> dict[str, Action]:
     actions: dict[str, Action] = {}
     for name, webhook in bot.file.webhooks.items():
         if not webhook.enabled:
-            log.warning('%s: the webhook "%s" is not called until it has `enabled: true`.', bot.name, name)
+            logger.warning('%s: the webhook "%s" is not called until it has `enabled: true`.', bot.name, name)
             continue
         where = f'{bot.folder or bot.name}: the webhook "{name}"'
         filled = {key: _resolved(getattr(webhook, key), where) for key in ("url", "headers", "body")}

@@ -15,7 +15,7 @@ from starlette.requests import HTTPConnection
 from dimmi.environment import hide, secret
 from dimmi.errors import DimmiError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 SHORTEST_SAFE = 16
 TOKEN_VARIABLE = "DIMMI_TOKEN"
@@ -99,7 +99,7 @@ def _kept(token: str) -> bytes:
 
 @cache
 def _warn_of_short_tokens() -> None:
-    log.warning(
+    logger.warning(
         "A token of under %d characters can be guessed. Make one: openssl rand -hex 24", SHORTEST_SAFE
     )
 

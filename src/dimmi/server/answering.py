@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from dimmi.channels.message import Answered, Away, Incoming
 from dimmi.dialogue.state import Message
-from dimmi.server.host import FAILURES, refusal
+from dimmi.server.failures import FAILURES, refusal
 from dimmi.server.service import Service
 from dimmi.turn import Turn
 

@@ -10,11 +10,11 @@ from fastapi import FastAPI, HTTPException, Path, Response
 from fastapi.responses import RedirectResponse
 
 from dimmi.runtime.runtime import Runtime
-from dimmi.server.host import FAILURES, report
+from dimmi.server.failures import FAILURES, report
 from dimmi.server.service import Service
 from dimmi.store import attachments
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 PICTURES_PER_MINUTE = 120
 """Of one conversation, as each is drawn anew."""
@@ -52,5 +52,5 @@ def _draw(runtime: Runtime, bot: str, asked: Mapping[str, Any]) -> tuple[bytes, 
         content = functions[f"picture {asked['function']}"].run(asked["value"])
         return content, _TYPES[content[:3]]
     except Exception:
-        log.exception('%s: "%s" in actions.py did not give a PNG or JPEG file.', bot, asked["function"])
+        logger.exception('%s: "%s" in actions.py did not give a PNG or JPEG file.', bot, asked["function"])
         raise HTTPException(500, "The picture could not be drawn.") from None

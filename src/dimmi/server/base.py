@@ -14,7 +14,8 @@ from starlette.requests import ClientDisconnect
 from dimmi import __version__
 from dimmi.server import metrics
 from dimmi.server.bodies import explained
-from dimmi.server.host import FAILURES, Host, refusal, report
+from dimmi.server.failures import FAILURES, refusal, report
+from dimmi.server.host import Host
 from dimmi.server.limits import BodyLimit
 from dimmi.store.tables import secrets
 

@@ -16,7 +16,7 @@ from dimmi.server.bodies import body_of
 from dimmi.server.host import Host
 from dimmi.store import letters
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def mount(app: FastAPI, host: Host, accounts: Accounts, answer: Answerer) -> Hub:
@@ -67,4 +67,4 @@ def _warn(host: Host, line: str) -> None:
         host.limit("warning", line, per_minute=1)
     except HTTPException:
         return
-    log.warning("%s", line)
+    logger.warning("%s", line)

@@ -9,20 +9,17 @@ from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from fastapi import HTTPException
 from starlette.requests import HTTPConnection
 
-from dimmi.errors import DimmiError
 from dimmi.server.access import Need, Tokens
+from dimmi.server.failures import report
 from dimmi.server.limits import Buckets
-from dimmi.server.metrics import count
 from dimmi.server.settings import Settings
-from dimmi.store.database import LeaseError, reason
 from dimmi.store.erasing import expire
 from dimmi.store.pseudonyms import Pseudonyms
 from dimmi.store.writing import transact
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -30,8 +27,6 @@ MAX_THREADS = 1100
 """They are made as needed, and mostly wait for an action or the database."""
 RETENTION_EVERY = 600.0
 """Seconds."""
-FAILURES = (LeaseError, sa.exc.SQLAlchemyError, DimmiError)
-"""What can keep a sound request from being served."""
 
 
 class Host:
@@ -103,37 +98,8 @@ class Host:
                 deleted += rows
                 await asyncio.sleep(0.02)
             if deleted:
-                log.info("Deleted %d rows that were past the retention.", deleted)
+                logger.info("Deleted %d rows that were past the retention.", deleted)
             await asyncio.sleep(1 if deleted else RETENTION_EVERY)
-
-
-def refusal(error: Exception) -> HTTPException:
-    """What a caller is told of one of the `FAILURES`. The cause goes to the log."""
-    if isinstance(error, LeaseError):
-        return HTTPException(409, f"{error} Send the message again.", {"Retry-After": "1"})
-    report(error)
-    if isinstance(error, sa.exc.SQLAlchemyError):
-        cause = "is full" if any(words in reason(error) for words in ("is full", "No space")) else "failed"
-        return HTTPException(503, f"The database {cause}. Send the message again.", {"Retry-After": "5"})
-    return HTTPException(503, "The bot cannot be loaded. The server's log says why.", {"Retry-After": "10"})
-
-
-_reported: dict[str, float] = {}
-
-
-def report(error: BaseException) -> None:
-    """Log a failure. One that every request meets, as in an outage, is logged once in a few seconds."""
-    if not isinstance(error, FAILURES):
-        log.error("A background job failed.", exc_info=error)
-        return
-    line, now = str(error), time.monotonic()
-    if isinstance(error, sa.exc.SQLAlchemyError):
-        line = f"The database failed: {reason(error)}."
-        count("database_errors_total")
-    for old in [each for each, when in _reported.items() if when < now - 5]:
-        del _reported[old]
-    if _reported.setdefault(line, now) is now:
-        log.error("%s", line)
 
 
 async def _persist(loop: Callable[[], Awaitable[None]]) -> None:

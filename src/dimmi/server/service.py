@@ -23,7 +23,7 @@ from dimmi.server.settings import Settings
 from dimmi.store import schedule
 from dimmi.turn import Turn
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ class Service(Host):
         self._queued = Counter[tuple[str, str]]()
         self._litter = 0
         for bot in set[str]().union(*self.tokens.bots.values()) - runtime.folders.keys():
-            log.warning("A token is for a bot that is not served. %s", suggest(bot, runtime.folders))
+            logger.warning("A token is for a bot that is not served. %s", suggest(bot, runtime.folders))
 
     def admit_to(
         self, request: HTTPConnection, bot: str, need: Need = "local", token: str | None = None
@@ -84,10 +84,10 @@ class Service(Host):
             loaded = await self.run(self.runtime.hosted.reload, bot)
         except DimmiError as error:
             metrics.count("reloads_total", outcome="refused")
-            log.error("%s is not reloaded: %s", bot, error)
+            logger.error("%s is not reloaded: %s", bot, error)
             raise
         metrics.count("reloads_total", outcome="swapped")
-        log.info("%s is now at version %s.", bot, loaded.bot.version)
+        logger.info("%s is now at version %s.", bot, loaded.bot.version)
         await self._tidy(1)
         return loaded.bot.version
 
@@ -140,7 +140,7 @@ class Service(Host):
             for bot in await self.run(lambda: list(bots.edited())):
                 self.spawn(self._reload_quietly(bot))
             if evicted := await self.run(bots.evict, 60 * self.settings.idle_minutes):
-                log.info("Idle, and dropped from memory: %s.", ", ".join(evicted))
+                logger.info("Idle, and dropped from memory: %s.", ", ".join(evicted))
                 await self._tidy(len(evicted))
             spent = time.perf_counter() - began
             metrics.gauge("bots_loaded", len(bots.loaded()))

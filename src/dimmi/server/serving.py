@@ -19,7 +19,7 @@ from dimmi.server.service import Service
 from dimmi.server.settings import Settings
 from dimmi.store.database import IN_MEMORY
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 PRELOADED = 8
 """Bots that are loaded at the start, where a mistake in one stops the server."""
@@ -67,16 +67,16 @@ def serve(bots: Iterable[str | Path], **options: Any) -> None:
 
     def announce(address: str) -> None:
         for folder in folders[:PRELOADED]:
-            log.info("POST %s/api/bots/%s/messages", address, quote(name_of(folder)))
+            logger.info("POST %s/api/bots/%s/messages", address, quote(name_of(folder)))
         if len(folders) > PRELOADED:
-            log.info("%d more bots load at their first message.", len(folders) - PRELOADED)
+            logger.info("%d more bots load at their first message.", len(folders) - PRELOADED)
         if settings.studio:
-            log.info("The studio is at %s/studio/", address)
+            logger.info("The studio is at %s/studio/", address)
         if settings.channels:
             from dimmi.channels.accounts import addresses, read_accounts
 
             for line in addresses(read_accounts(settings.channels), address):
-                log.info("%s", line)
+                logger.info("%s", line)
 
     return listen(
         make_app, host=settings.host, port=settings.port, workers=settings.workers, announce=announce

@@ -16,7 +16,8 @@ from dimmi.channels.inbox import conversation_of
 from dimmi.channels.web import Frame, Hello, Web
 from dimmi.server.access import address_of
 from dimmi.server.bodies import explained
-from dimmi.server.host import FAILURES, Host, report
+from dimmi.server.failures import FAILURES, report
+from dimmi.server.host import Host
 
 HELLO_SECONDS = 10
 # A browser's script sees why a socket was closed, but not why a handshake was refused.

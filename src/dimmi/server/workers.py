@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from dimmi.errors import DimmiError
 from dimmi.server import metrics
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Job = Callable[[Callable[[], None]], None]
 """Runs until a signal, and calls its argument once it is ready."""
@@ -52,7 +52,7 @@ def _replace_the_dead(jobs: Sequence[Job], workers: list[BaseProcess]) -> None:
         time.sleep(0.25)
         for number, worker in enumerate(workers):
             if not worker.is_alive():
-                log.error("Worker %s ended with status %s. Starting another.", worker.pid, worker.exitcode)
+                logger.error("Worker %s ended with status %s. Starting another.", worker.pid, worker.exitcode)
                 metrics.worker_ended(worker.pid)
                 time.sleep(worker.exitcode == 2)  # It could not start, and the next one may not either.
                 workers[number] = _start(jobs[number])
@@ -71,7 +71,7 @@ def _work(job: Job, parent: int, news: Connection | None) -> None:
             job(lambda: news.send(None) if news else None)
     except (DimmiError, OSError) as error:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # The parent sends one as soon as it has the news.
-        news.send(str(error)) if news else log.error("%s", error)
+        news.send(str(error)) if news else logger.error("%s", error)
         sys.exit(2)
 
 

@@ -13,13 +13,12 @@ from dimmi.dialogue.results import Returned
 from dimmi.dialogue.state import Message, State
 from dimmi.errors import DimmiError, suggest
 from dimmi.logs.conversation import SIMULATED, Conversation
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.runtime.runtime import seed_of
 from dimmi.simulation.hearing import Listener
 from dimmi.simulation.speaking import Utterance
 from dimmi.simulation.users import Crowd, Talk, Trouble, Visit
 from dimmi.simulation.wishes import Wishes
-from dimmi.turn import Turn
+from dimmi.turn import MAX_TEXT, Turn
 
 Nlu = Literal["own", "meant"]
 

@@ -12,10 +12,11 @@ from dimmi.bot.bot import Bot, is_among
 from dimmi.bot.conditions import Use, calls_of, constants_of, uses_of, ways_of
 from dimmi.bot.examples import example_lines
 from dimmi.dialogue.state import Message, State
-from dimmi.nlu.data import MAX_TEXT, Example, Understanding
+from dimmi.nlu.data import Example, Understanding
 from dimmi.nlu.markup import read_markup
 from dimmi.nlu.words import key_of
 from dimmi.simulation.phrases import phrases_of
+from dimmi.turn import MAX_TEXT
 
 MAX_WISHES = 6
 """Of one node."""

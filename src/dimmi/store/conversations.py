@@ -19,7 +19,7 @@ from dimmi.bot.graph import Graph
 from dimmi.store import attachments
 from dimmi.store.database import ErasedError, LeaseError, connect, insert
 from dimmi.store.erasing import lock_user, mark_of
-from dimmi.store.log import TURN, VERTICES
+from dimmi.store.log import TURN, VERTICES, as_conversations
 from dimmi.store.prepared import Prepared
 from dimmi.store.pseudonyms import Pseudonyms
 from dimmi.store.tables import actions, conversations, erasures, graphs, memories, turns
@@ -230,7 +230,7 @@ class Store:
         query = query.where(turns.c.scheduled) if scheduled else query
         with self.engine.connect() as connection:
             rows = connection.execute(query.order_by(turns.c.number).limit(limit)).all()
-        return [TURN.validate_python(row._asdict()) for row in rows]
+        return next(as_conversations(rows), [])
 
     def rate(self, bot: str, conversation: str, number: int, feedback: int | None) -> bool:
         """Keep a user's verdict on a turn. False if there is no such turn."""

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from dimmi.errors import DimmiError
 from dimmi.store import findings, links
-from dimmi.store.database import connect, insert, reason
+from dimmi.store.database import existing, insert, reason
 from dimmi.store.prepared import execute
 from dimmi.store.pseudonyms import Pseudonyms
 from dimmi.store.tables import (
@@ -46,13 +46,11 @@ def forget(
     """Delete every conversation that a user took part in, or those with an id. Gives the rows by table."""
     if (user is None) == (conversation is None):
         raise DimmiError("Name either a user or a conversation to forget.")
-    engine = connect(database, create=False)
     try:
-        return forget_in(engine, user and Pseudonyms(engine)(user), conversation)
+        with existing(database) as engine:
+            return forget_in(engine, user and Pseudonyms(engine)(user), conversation)
     except sa.exc.SQLAlchemyError as error:
         raise DimmiError(f"The database failed: {reason(error)}. Try again.") from None
-    finally:
-        engine.dispose()
 
 
 def forget_in(

@@ -13,7 +13,7 @@ from dimmi.environment import blanked
 from dimmi.errors import DimmiError
 from dimmi.server.base import refused_by
 from dimmi.server.bodies import read
-from dimmi.server.host import FAILURES
+from dimmi.server.failures import FAILURES
 from dimmi.server.service import Service
 from dimmi.store.database import LeaseError
 from dimmi.studio import assets, conversations, fleet, guards, inbox, reviewing, trying

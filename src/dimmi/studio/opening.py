@@ -15,7 +15,7 @@ from dimmi.server.serving import PRELOADED
 from dimmi.server.settings import Settings
 from dimmi.studio.app import mount
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def open_studio(
@@ -33,6 +33,6 @@ def open_studio(
         return app
 
     def announce(address: str) -> None:
-        log.info("The studio is at %s/ (Ctrl-C stops it).", address)
+        logger.info("The studio is at %s/ (Ctrl-C stops it).", address)
 
     listen(make_app, host=settings.host, port=port, announce=announce)

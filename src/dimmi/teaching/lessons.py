@@ -13,12 +13,12 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
 from dimmi.bot.expressions import check
 from dimmi.errors import DimmiError, suggest
-from dimmi.nlu.data import MAX_TEXT
 from dimmi.nlu.markup import escaped, read_markup
 from dimmi.nlu.words import key_of
 from dimmi.store.database import insert
 from dimmi.store.tables import lessons, turns
 from dimmi.store.writing import transact
+from dimmi.turn import MAX_TEXT
 
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
 _NAME = re.compile(r"\w[\w./-]{0,99}")

@@ -25,7 +25,7 @@ from dimmi.nlu.model import Model
 from dimmi.nlu.model_file import FOLDER, FORMAT, read_model, save_model
 from dimmi.training.sources import is_bot, read_dataset
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _TRAINER = threading.Lock()
 """One training at a time, or a server whose bots all get their first message at once would run out of memory."""
@@ -68,7 +68,7 @@ def models_of(bots: Sequence[Bot]) -> list[Model]:
     models = {folder: model for folder in set(folders) if (model := _cached(folder))}
     missing = {folder: number for number, folder in enumerate(folders) if folder not in models}
     if missing:
-        log.info("Training %s...", ", ".join(bots[number].name for number in missing.values()))
+        logger.info("Training %s...", ", ".join(bots[number].name for number in missing.values()))
         job = b"\n".join(as_json().dump_json(datasets[number]) for number in missing.values())
         with _TRAINER:
             done = subprocess.run(

@@ -19,8 +19,8 @@ from dimmi_bikes.feeds.sample import read_sample
 from dimmi_bikes.feeds.settings import KEYWORDS, FeedSettings
 from dimmi_bikes.feeds.sources import Source, getter, open_source
 from dimmi_bikes.feeds.stations import REACH
-from dimmi_bikes.gazetteer import open_index
 from dimmi_bikes.geometry import Point, distance
+from dimmi_bikes.town_index import open_index
 from dimmi_bikes.web import Unavailable
 
 OLDEST_SECONDS = 6 * 3600

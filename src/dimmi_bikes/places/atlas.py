@@ -12,7 +12,7 @@ from typing import Protocol
 
 from dimmi_bikes import web
 from dimmi_bikes.cities import City, find_city
-from dimmi_bikes.geometry import Circle, Point, compass, distance, distance_to_line
+from dimmi_bikes.geometry import WINDS, Circle, Point, compass, distance, distance_to_line
 from dimmi_bikes.places import words as w
 from dimmi_bikes.places.extract import open_extract
 from dimmi_bikes.places.gazetteer import FAMOUS, Gazetteer, Match
@@ -157,7 +157,7 @@ class Atlas:
 
 
 _BEARINGS = ("street", "transit", "park", "landmark", "museum", "worship", "market", "theatre")
-_ARROWS = dict(zip("N NE E SE S SW W NW".split(), "↑↗→↘↓↙←↖", strict=True))
+_ARROWS = dict(zip(WINDS, "↑↗→↘↓↙←↖", strict=True))
 
 
 def personal_key(text: str) -> str:

@@ -13,7 +13,7 @@ from dimmi.nlu.network import Network
 from dimmi.nlu.samples import contexts_of
 from dimmi.nlu.words import key_of, name_as_words
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 LARGER = {ENGLISH: "sentence-transformers/all-mpnet-base-v2"}
 HOLD_EVERY = 5
@@ -30,7 +30,7 @@ def fit_best(dataset: Dataset, intents: Sequence[str]) -> Network:
         )
     examples, held = dataset.examples, _held_out(dataset.examples)
     if len(held) < MIN_HELD or len(intents) < 2:
-        log.info(
+        logger.info(
             "Using %s as it is: tuning needs %d examples in intents that have three or more, and two intents.",
             name,
             MIN_HELD * HOLD_EVERY,

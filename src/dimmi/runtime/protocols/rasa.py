@@ -17,7 +17,7 @@ from dimmi.runtime.protocols.rasa_parse import Json
 from dimmi.runtime.protocols.rasa_tracker import Tracker, action_event, active_loop, slot_event
 from dimmi.turn import Reply
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 RASA_VERSION = "3.6.21"
 """The release whose requests these follow. An SDK of another release warns once, and works."""
@@ -149,7 +149,7 @@ def _applied(made: Result, event: Json, call: Call, bot: Bot, webhook: Webhook) 
         case "user" if node := _node_for(event, bot):
             return replace(made, jump=node)
         case kind if kind not in _WITHOUT_EFFECT:
-            log.warning(
+            logger.warning(
                 'The action "%s" returned a "%s" event, which dimmi does not apply.', call.action, kind
             )
     return made
@@ -157,7 +157,9 @@ def _applied(made: Result, event: Json, call: Call, bot: Bot, webhook: Webhook) 
 
 def _reminder(event: Json, call: Call) -> Later:
     if event.get("entities"):
-        log.warning('The action "%s" gave its reminder entities, which dimmi does not pass on.', call.action)
+        logger.warning(
+            'The action "%s" gave its reminder entities, which dimmi does not pass on.', call.action
+        )
     return Later(
         at=datetime.fromisoformat(event["date_time"]).astimezone(),  # As in Rasa, no zone means the server's.
         intent=event["intent"],
@@ -179,7 +181,7 @@ def _said(message: Json, bot: Bot) -> Iterator[Said]:
     payload = (others | {"custom": custom} if custom else others) if others else custom
     name = message.get("response") or message.get("template")
     if name and name not in bot.file.responses:
-        log.error('An action wants the response "%s", which the bot does not have.', name)
+        logger.error('An action wants the response "%s", which the bot does not have.', name)
     elif name and not message.get("text"):
         values = {key: value for key, value in message.items() if key not in _PARTS}
         yield Said(offers=offers, use=name, values=values)

@@ -9,10 +9,10 @@ from itertools import count
 from pydantic import BaseModel
 
 from dimmi.channels.message import Answered, Away, Incoming
-from dimmi.server.host import FAILURES, refusal
+from dimmi.server.failures import FAILURES, refusal
 from dimmi.server.limits import MAX_BODY
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 PATIENCE = 120
 """Seconds after which a call is taken for lost, although the other side still answers pings."""
@@ -97,7 +97,7 @@ class Link:
         except Away as error:
             text = _encoded(Frame(call=number, away=str(error) or "busy"))
         except Exception as error:
-            log.exception("A call over the link failed.")
+            logger.exception("A call over the link failed.")
             text = _encoded(Frame(call=number, failed=f"the other side met a {type(error).__name__}"))
         with suppress(OSError):
             await self._send(text)

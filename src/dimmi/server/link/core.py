@@ -28,7 +28,7 @@ from dimmi.server.workers import supervise
 from dimmi.store import links
 from dimmi.turn import Turn
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 TOKEN_VARIABLE = "DIMMI_GATEWAY_TOKEN"
 MAX_PAUSE = 5
@@ -46,7 +46,7 @@ def run_core(make_service: Callable[[], Service], settings: Settings) -> None:
         ready()
         asyncio.run(core.run())
 
-    announce = partial(log.info, "Dialling %s.", address)
+    announce = partial(logger.info, "Dialling %s.", address)
     if settings.workers == 1:
         work(announce)
     else:
@@ -82,7 +82,7 @@ class Core:
                     max_size=MAX_BODY,
                     proxy=None if is_loopback(urlsplit(url).hostname) else True,
                 ) as socket:
-                    log.info("%s is connected to the gateway.", bot)
+                    logger.info("%s is connected to the gateway.", bot)
                     pause, told = 0.1, ""
                     await self._hold(bot, socket)
                 trouble = "The link was closed."
@@ -91,7 +91,7 @@ class Core:
             except (OSError, WebSocketException) as error:
                 trouble = f"The gateway cannot be reached: {str(error) or 'it does not answer'}."
             if trouble != told:
-                log.error("%s: %s Trying again until it works.", bot, told := trouble)
+                logger.error("%s: %s Trying again until it works.", bot, told := trouble)
             await asyncio.sleep(pause := min(2 * pause, MAX_PAUSE))
 
     async def _hold(self, bot: str, socket: ClientConnection) -> None:

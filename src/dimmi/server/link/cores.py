@@ -15,12 +15,13 @@ from dimmi.channels.message import Answered, Away, Incoming
 from dimmi.errors import suggest
 from dimmi.names import base_language
 from dimmi.server import metrics
-from dimmi.server.host import FAILURES, Host
+from dimmi.server.failures import FAILURES
+from dimmi.server.host import Host
 from dimmi.server.link import notices
 from dimmi.server.link.calls import Link, Notice, away_on_failure
 from dimmi.store import links, tables
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -86,7 +87,7 @@ class Cores:
                 await self.hub.resume(bot)
             await link.serve(socket.iter_text(), partial(self._take, bot))
         except (ValidationError, KeyError):
-            log.error("A core of %s sent what this gateway cannot read. Run one version on both.", desk)
+            logger.error("A core of %s sent what this gateway cannot read. Run one version on both.", desk)
         finally:
             desk.links.remove(link)
             self._note(desk, "left")
@@ -96,14 +97,14 @@ class Cores:
         if not notice.said:
             await notices.obey_erasure(self._host, bot, notice)
         elif not await self.hub.post(bot, notice.conversation, notice.key, notice.said):
-            log.warning(
+            logger.warning(
                 "%s: a scheduled message is dropped, as its chat was erased or is past --retention.", bot
             )
         return Answered()
 
     def _note(self, desk: Desk, event: str) -> None:
         metrics.gauge("cores", len(desk.links), bot=desk.bot, language=desk.language)
-        log.info("A core of %s %s; it has %d now.", desk, event, len(desk.links))
+        logger.info("A core of %s %s; it has %d now.", desk, event, len(desk.links))
 
 
 async def _send(socket: WebSocket, text: str) -> None:

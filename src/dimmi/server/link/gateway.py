@@ -21,7 +21,7 @@ from dimmi.server.listening import listen
 from dimmi.server.settings import Settings
 from dimmi.store.database import connect
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def gateway(channels: str | Path, languages: Iterable[str] = (), **options: Any) -> None:
@@ -55,8 +55,8 @@ def gateway(channels: str | Path, languages: Iterable[str] = (), **options: Any)
         return app
 
     def announce(address: str) -> None:
-        log.info("The gateway is at %s. Cores dial ws%s.", address, address.removeprefix("http"))
+        logger.info("The gateway is at %s. Cores dial ws%s.", address, address.removeprefix("http"))
         for line in addresses(accounts, address):
-            log.info("%s", line)
+            logger.info("%s", line)
 
     listen(make_app, host=settings.host, port=settings.port, announce=announce)

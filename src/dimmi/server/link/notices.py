@@ -14,7 +14,7 @@ from dimmi.server.link.calls import FailedError, Link, Notice
 from dimmi.store import links
 from dimmi.store.erasing import erase, scrub
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 
@@ -26,7 +26,7 @@ async def pass_on(host: Host, link: Link, bot: str, which: sa.ColumnElement[bool
             try:
                 await link.call(notice)
             except FailedError as error:
-                log.error("%s: a notice for the other side of the link is dropped: %s.", bot, error)
+                logger.error("%s: a notice for the other side of the link is dropped: %s.", bot, error)
             await host.transact(partial(links.strike, key=notice.key))
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from dimmi.server.base import refused_by
 from dimmi.server.bodies import explained
-from dimmi.server.host import FAILURES
+from dimmi.server.failures import FAILURES
 from dimmi.server.metrics import count
 
 Model = TypeVar("Model", bound=BaseModel)
