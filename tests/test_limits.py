@@ -13,7 +13,7 @@ ROWS = {
     "A Watson dialog": "importers.watson.dialog:MAX_DEPTH",
     "A Watson expression": "importers.watson.spel:MAX_TOKENS importers.watson.spel:MAX_DEPTH",
     "A line that": "cli.nlu:MAX_LINE",
-    "A message or": "nlu.data:MAX_TEXT",
+    "A message or": "turn:MAX_TEXT",
     "The part of": "nlu.words:MAX_PIECES",
     "A regular": "nlu.patterns:MAX_REPEATS",
     "An entity's": "nlu.entities:PATTERN_SECONDS",

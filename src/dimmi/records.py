@@ -112,7 +112,9 @@ def parse(model: type[R], value: Any, where: str, remedy: str) -> R:
         field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
         problem = "Input should be a JSON object" if first["type"] == "model_type" else first["msg"]
         at = f'"{field[1:]}": ' if field else ""
-        raise DimmiError(f"{where}: {at}{problem.removeprefix('Value error, ')}. {remedy}") from None
+        raise DimmiError(
+            f"{where}: {at}{problem.removeprefix('Value error, ').rstrip('.')}. {remedy}"
+        ) from None
 
 
 def read_rows(path: Path, columns: Mapping[str, Sequence[str]], shape: str) -> Iterator[tuple[str, Any]]:

@@ -123,6 +123,13 @@ def test_a_watson_table_runs_as_it_is(shop, tmp_path):
     assert [result.passed for result in dimmi.run_tests(shop(), [table]).results] == [True, False]
 
 
+def test_a_watson_tables_other_columns_are_named_and_passed_over(shop, tmp_path, caplog):
+    table = tmp_path / "dialog.csv"
+    table.write_text('User Input;Match Output;Intents Object;Notes\npizza;Which;[{"intent": "order"}];mine')
+    assert [result.passed for result in dimmi.run_tests(shop(), [table]).results] == [True]
+    assert 'dialog.csv:2: not checked: the cell of "notes"' in caplog.text
+
+
 def test_rasa_test_stories_run_as_imported(data, tmp_path):
     dimmi.import_bot(data / "bots/rasa/example-formbot", tmp_path / "bot")
     assert [result.passed for result in dimmi.run_tests(tmp_path / "bot").results] == [True] * 3

@@ -76,3 +76,16 @@ def test_a_stopped_command_leaves_what_was_there(inputs, command, number, step):
     assert "Traceback" not in done.stderr
     assert {path.name: path.read_text() for path in here.glob("out/*")} == earlier
     assert number == signal.SIGKILL or not list(here.rglob(".*"))
+
+
+def test_a_signal_that_arrives_during_a_finaliser_is_not_lost():
+    code = """if True:
+        import signal, time, weakref, dimmi.cli
+        def command(**_):
+            watched = weakref.ref(thing := set(), lambda _: signal.raise_signal(signal.SIGTERM))
+            del thing
+            time.sleep(20)
+        dimmi.cli.app = command
+        dimmi.cli.main()
+    """
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 128 + signal.SIGTERM

@@ -1,12 +1,16 @@
 """Find and read files of conversation tests."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dimmi.bot.loading import validated
+from dimmi.bot.saving import COMMENT
 from dimmi.bot.scripts import Script, ScriptFile
 from dimmi.bot.yaml_file import Map, place_of, read_yaml
 from dimmi.files import matching
+
+logger = logging.getLogger(__name__)
 
 
 def script_files(folder: Path) -> list[Path]:
@@ -20,8 +24,12 @@ def _tree_of(file: Path) -> Map:
     from dimmi.importers.draft import Draft
     from dimmi.importers.watson.scripts import tests_of
 
-    tree = Map()
-    tree.update(tests_of(file, Draft("watson")))
+    tree, draft = Map(), Draft("watson")
+    tree.update(tests_of(file, draft))
+    for turn in (turn for test in tree["tests"] for turn in test["turns"]):
+        turn.pop(COMMENT, None)
+    for what, where in {loss.what: loss.where for loss in reversed(draft.losses)}.items():
+        logger.warning("%s: not checked: %s", where, what)
     return tree
 
 

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -41,6 +42,15 @@ for group in (bots, studio, importing, authoring, nlu, evaluation, analytics, si
     app.add_typer(group.app)
 
 
+def _stop_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that comes during a finaliser, and with it the signal that raised it."""
+    if lost.exc_type in (KeyboardInterrupt, SystemExit):
+        number = signal.SIGINT if lost.exc_type is KeyboardInterrupt else signal.SIGTERM
+        threading.Timer(0.05, os.kill, (os.getpid(), number)).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     # Idle BLAS threads spin, which costs more CPU time than training a small bot.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -54,6 +64,7 @@ def main() -> None:
     logging.getLogger("dimmi").setLevel(logging.INFO)
     # Stopped by `kill` as by Ctrl-C: databases are closed, and half-written files removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.unraisablehook = _stop_again
     try:
         app(prog_name="dimmi")
     except (DimmiError, OSError) as error:
