@@ -146,6 +146,12 @@ def test_a_roll_back_keeps_later_edits_and_refuses_those_that_it_would_orphan(dr
         without(release, made.after.with_texts({"bot.yml": text.replace("a gift\n", "a gift\n    mine\n")}))
 
 
+def test_a_new_intent_goes_in_the_file_that_has_the_most(drafted):
+    files = {"a.yml": "intents:\n  greet: [hi]\n  bye: [ciao]\n", "b.yml": "intents:\n  taste: [art]\n"}
+    files["bot.yml"] = "include: [a.yml, b.yml]\n" + DIALOG
+    assert list(drafted(files, lesson("a gift", "gifts", reply="Yes.")).edits) == ["a.yml", "bot.yml"]
+
+
 def test_a_release_that_was_killed_between_two_files_is_rolled_back(drafted):
     files = {"bot.yml": "include: [intents.yml]\n" + DIALOG, "intents.yml": "intents:\n  greet: [hi]\n"}
     made = drafted(files, lesson("a gift", "gifts", reply="Yes."))

@@ -152,6 +152,12 @@ def _additions(files: Files, lessons: Sequence[Lesson], replies: Mapping[str, st
         places = (part.places[key][0] for part, key in choices if key in getattr(part, "places", ()))
         return next((path.relative_to(root).as_posix() for path in places), next(iter(files.contents)))
 
+    # A new intent goes in the file that has the most.
+    sizes = Counter(file_of((intents, name)) for name in intents)
+    beside = (
+        (intents, max(intents, key=lambda name: sizes[file_of((intents, name))], default="")),
+        (tree, "intents"),
+    )
     taught: dict[str | None, dict[str, Lines]] = defaultdict(lambda: {first: Lines()})
     for each in lessons:
         taught[each.intent].setdefault(each.language, Lines()).append(each.line)
@@ -160,7 +166,6 @@ def _additions(files: Files, lessons: Sequence[Lesson], replies: Mapping[str, st
         data: Any = by_language if len(by_language) > 1 else by_language[first]
         if isinstance(present, Map):
             data = {language: lines for language, lines in by_language.items() if lines}
-        beside = (intents, next(reversed(intents), "")), (tree, "intents")
         if intent is not None:
             additions[file_of((intents, intent), *beside)].setdefault("intents", {})[intent] = data
         elif isinstance(present, Map):  # Its languages may lie in several files.
