@@ -25,6 +25,13 @@ def render(template: str, script: str | None = None, **values: object) -> str:
     return _environment().get_template(template).render(values, script=script and _script(script))
 
 
+def compile_templates(folder: str) -> None:
+    """Spares their first readers the wait."""
+    for file in files("dimmi").joinpath(folder).iterdir():
+        if file.name.endswith(".html"):
+            _environment().get_template(f"{folder}/{file.name}")
+
+
 def _script(path: str) -> Script:
     code = files("dimmi").joinpath(path).read_text(encoding="utf-8")
     return Script(Markup(code), b64encode(sha256(code.encode()).digest()).decode())

@@ -10,6 +10,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, StringConstraints
 
 from dimmi.analytics.scoring import FEWEST_LABELS
+from dimmi.pages.rendering import compile_templates
 from dimmi.review.analyst import STAGES, Analyst
 from dimmi.review.judging import Verdicts
 from dimmi.server.service import Service
@@ -34,6 +35,7 @@ def install(app: FastAPI, service: Service) -> None:
 
     async def tend() -> None:
         try:
+            await service.run(compile_templates, "studio/templates")
             while True:
                 await service.run(analyst.tend)
                 await asyncio.sleep(0.5)
