@@ -17,8 +17,8 @@ JAX = Backend(jax.numpy, jax.lax.scan)
 
 # Compiling is half of a small bot's training, and is the same each time. A program that has set a cache keeps it.
 if not jax.config.values["jax_compilation_cache_dir"]:
-    jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "programs"))
-    jax.config.update("jax_compilation_cache_max_size", 50_000_000)
+    for option, value in {"dir": str(cache_folder() / "programs"), "max_size": 50_000_000}.items():
+        jax.config.update(f"jax_compilation_cache_{option}", value)  # type: ignore[no-untyped-call]
 
 
 def fit(
