@@ -163,6 +163,9 @@ def test_what_the_bot_does_not_know_is_said(open_chat):
     assert "home is Via Garibaldi. I do not know that house number" in say("I live at via garibaldi 12")
     assert "in zona Via Po. Non conosco quel civico" in say("sono in via po 300")
     assert "I do not know a town called “Xyzzy”" in say("is Xyzzy supported")
+    assert "cannot find “hideout”" in say("from hideout to hotel de ville")
+    say("cancel")
+    assert "Saved: hideout is Lingotto" in say("save lingotto as hideout")
     assert "I do not know the prices" in say("how much does it cost")
 
 

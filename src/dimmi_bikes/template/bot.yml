@@ -269,6 +269,10 @@ dialog:
 
   # An unfamiliar name can get a familiar question rejected.
   - {name: unfamiliar_town, when: "not intent and slots.location and message.ranking[0].intent == 'city_supported'", jump: city_supported}
+  - name: unfamiliar_trip
+    when: not intent and slots.from and slots.to and message.ranking[0].intent == 'plan_trip' and text | has_pattern('(?i)^(from|da|dal|dalla) ')
+    set: *request
+    jump: trip_where
   - name: unfamiliar_position
     when: not intent and slots.location and message.ranking[0].intent == 'set_position' and mentions(i_am_words)
     set: *tell_position

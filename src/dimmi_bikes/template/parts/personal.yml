@@ -209,6 +209,7 @@ dialog:
         ask:
           place_name:
             prompt: {en: What shall I call the place?, it: Con che nome salvo il luogo?}
+            default: "{{ text | substitute('(?i)^.* (as|come) (my )?|[.!]+$', '') if text | has_pattern('(?i)^(sa[lv]|remember|memorizza).* (as|come) ') else none }}"
             buttons: [{label: {en: Home, it: Casa}}, {label: {en: Work, it: Lavoro}}]
           location:
             prompt: {use: ask_address}
