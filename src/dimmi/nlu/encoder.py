@@ -10,22 +10,22 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
 
 from dimmi.environment import cores
 from dimmi.files import cache_folder, replacing
 from dimmi.names import base_language
 from dimmi.nlu.arrays import Floats, unit
-from dimmi.nlu.words import MAX_PIECES, lower, split_words
+from dimmi.nlu.pieces import Splitter
+from dimmi.nlu.words import MAX_PIECES, split_words
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NONE = "none"
-GRAPH_VERSION = 3
+GRAPH_VERSION = 4
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -63,9 +63,7 @@ class Encoder(Protocol):
 class Pretrained(Encoder):
     def __init__(self, name: str, adapters: Mapping[str, Floats]) -> None:
         self.name, self.adapters, folder = name, adapters, _built(name)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_PIECES)
+        self.pieces = Splitter(folder)
         self.table = np.asarray(np.load(folder / "tokens.npy", mmap_mode="r"))
         self.width = self.table.shape[1]
         options = onnxruntime.SessionOptions()
@@ -76,10 +74,6 @@ class Pretrained(Encoder):
         self._lower, self._upper = (
             onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"]) for graph in graphs
         )
-
-    def pieces(self, text: str) -> Any:
-        """The `ids` and `offsets` of the text's word pieces."""
-        return self._tokenizer.encode(lower(text))
 
     def encode(self, text: str) -> Encoding:
         """One text a call: int8 takes its range from the whole input, so a batch would change each result."""

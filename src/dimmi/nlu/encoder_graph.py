@@ -1,6 +1,5 @@
 """Turn a checkpoint into two int8 ONNX graphs and a token table that can be memory-mapped."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from dimmi.nlu.arrays import Floats
 from dimmi.nlu.encoder_checkpoint import Affine, Checkpoint
+from dimmi.nlu.pieces import write_tokenizers
 
 # Seven bits, not eight: without VNNI, x86 adds pairs of products in 16 bits, which eight would overflow.
 WEIGHT_RANGE = 63
@@ -25,7 +25,7 @@ def write_encoder(checkpoint: Checkpoint, folder: Path) -> None:
     np.save(folder / "tokens.npy", checkpoint.tokens)
     for half, graph in zip(("lower", "upper"), graphs_of(checkpoint), strict=True):
         (folder / f"{half}.onnx").write_bytes(graph)
-    shutil.copyfile(checkpoint.tokenizer, folder / "tokenizer.json")
+    write_tokenizers(checkpoint.tokenizer, folder)
 
 
 def graphs_of(checkpoint: Checkpoint) -> tuple[bytes, bytes]:
