@@ -139,3 +139,18 @@ def test_a_result_for_an_unknown_action_fails_its_test(shop):
     tests = "tests: [{turns: [{intent: hours, results: {bkae: fail}}]}]"
     [result] = dimmi.run_tests(with_tests(shop(), tests)).results
     assert 'Did you mean "bake"?' in "".join(result.explanation())
+
+
+def test_a_failure_names_the_action_that_was_given_no_result(write_bot):
+    files = {
+        "actions.py": "def reserve(call):\n    return {'table': 2}",
+        "t.yml": """
+            tests:
+              - {name: without, turns: [{user: hi, bot: Table 3}]}
+              - {name: with, turns: [{user: hi, bot: Table 3, results: {reserve: {table: 1}}}]}
+        """,
+    }
+    bot = write_bot("dialog: [{do: reserve, say: 'Table {{ table }}'}]", files)
+    for live, noted in ((False, [True, False]), (True, [False, False])):
+        failed = dimmi.run_tests(bot, [bot / "t.yml"], live=live).failed
+        assert ['"reserve" was not called' in "".join(each.explanation()) for each in failed] == noted

@@ -30,6 +30,8 @@ class TestResult:
     """A test stops at the first turn that differs, since what follows would mislead."""
     differences: tuple[Difference, ...]
     seconds: float
+    uncalled: tuple[str, ...] = ()
+    """The last turn's actions that returned nothing, as the test gave no result for them."""
     file: Path | None = None
     place: str | None = None
     """`file:line` of the last turn that was tried."""
@@ -57,6 +59,8 @@ class TestResult:
             yield from (f"bot> {reply}" for reply in done.replies)
         yield f"{self.place or self.name}: turn {len(self.turns)} is not as expected (- expected, + actual)"
         yield from (line for each in self.differences for line in each.lines())
+        for name in self.uncalled:
+            yield f'note: "{name}" was not called. Give the turn its `results`, or pass --call-actions.'
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,11 +125,14 @@ def run_script(rehearsal: Rehearsal, script: Script) -> TestResult:
     state = State(started=bool(events), variables=script.variables, events=events, memory=script.memory)
     turns: list[Finished] = []
     found: tuple[Difference, ...] = ()
+    uncalled: tuple[str, ...] = ()
     for number, step in enumerate(script.turns):
         now += timedelta(minutes=step.minutes_later)
         cue = cue_of(bot, script, step, state, now.astimezone(zone), f"{script.seed} {number}")
         turns.append(done := rehearsal.turn(state, cue))
         if found := (*slips(bot, step, state), *differences(step, done)):
+            if not rehearsal.live:
+                uncalled = tuple(sorted({call.name for call in done.calls} - {*step.results, *step.effects}))
             break
         state = done.state
-    return TestResult(script, tuple(turns), found, time.perf_counter() - began)
+    return TestResult(script, tuple(turns), found, time.perf_counter() - began, uncalled)
