@@ -88,8 +88,10 @@ def _serve(make_app: Callable[[], FastAPI], listener: socket.socket, ready: Call
     # Small and often: at the command line's threshold, each search for cycles would pause all turns for 30 ms.
     gc.set_threshold(2000)
     listener.listen(BACKLOG)
-    ready()
-    _Server(config).run([listener])
+    # From the announcement on: an exit that a signal raised during uvicorn's imports could be swallowed there.
+    with (server := _Server(config)).capture_signals():
+        ready()
+        server.run([listener])
 
 
 class _Http(HttpToolsProtocol):
