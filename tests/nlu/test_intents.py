@@ -52,6 +52,17 @@ def test_a_counterexample_rejects_its_like_and_nothing_else(model_of):
     assert model.parse("tell me my balance").intent == "balance"
 
 
+def test_a_counterexample_overrules_the_name_of_an_intent(model_of):
+    model = model_of("""
+        intents:
+          book: [I want to book a table, a table for two please, do you have room for us tomorrow]
+          hours: [when are you open, what time do you close]
+        out_of_scope: [I am writing a book]
+    """)
+    assert model.parse("I published a book").intent is None
+    assert model.parse("I'd like to book").intent == "book"
+
+
 def test_one_example_of_each_intent_makes_an_faq(model_of):
     model = model_of("""
         intents:

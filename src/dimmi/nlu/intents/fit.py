@@ -62,7 +62,10 @@ def is_reread(examples: int, intents: int) -> bool:
 def fit_intents(
     points: Points, labels: Ints, typical: Ints, background: Points, shares: Mapping[str, float]
 ) -> IntentHead:
-    """Counterexamples come last. `typical` are the rows like real messages; the bot is not about `background`."""
+    """The intents' names come first and counterexamples last.
+
+    `typical` are the rows like real messages; the bot is not about `background`.
+    """
     chance, sizes = np.random.default_rng(0), np.bincount(labels + 1).astype(np.int32)
     centre = (points.vectors.sum(axis=0) + 20 * background.vectors.mean(axis=0)) / (len(labels) + 20)
     # A small intent's examples count for more, or a large one's would drown them.
@@ -71,7 +74,8 @@ def fit_intents(
     )
     small = len(labels) <= MAX_KERNEL
     rows = np.arange(len(labels), dtype=np.int32) if small else _select(labels, chance)
-    landmarks = Landmarks.of(points.vectors[rows], centre, int((labels[rows] != COUNTEREXAMPLE).sum()))
+    names, known = int((rows <= labels.max()).sum()), int((labels[rows] != COUNTEREXAMPLE).sum())
+    landmarks = Landmarks.of(points.vectors[rows], centre, names, known)
     scorer: Kernel | Perceptron
     tried: Kernel | Perceptron
     rereader = tried_rereader = None

@@ -26,14 +26,16 @@ class Landmarks:
     """(stage, landmark, width). Only their directions count, and these need no more than a byte."""
     centre: Floats
     """(stage, width)."""
+    names: int
+    """How many, at the start, are only an intent's name."""
     known: int
     """How many are examples of an intent. Counterexamples come after them."""
 
     @classmethod
-    def of(cls, vectors: Floats, centre: Floats, known: int) -> "Landmarks":
+    def of(cls, vectors: Floats, centre: Floats, names: int, known: int) -> "Landmarks":
         """`vectors` are (landmark, stage, width)."""
         scaled = 127 * vectors / (np.abs(vectors).max(axis=2, keepdims=True) + 1e-9)
-        return cls(np.ascontiguousarray(scaled.round().swapaxes(0, 1), np.int8), centre, known)
+        return cls(np.ascontiguousarray(scaled.round().swapaxes(0, 1), np.int8), centre, names, known)
 
     @cached_property
     def _measures(self) -> tuple[Floats, Floats, Floats]:
@@ -56,7 +58,9 @@ class Landmarks:
         """How much a message is like what the bot knows, less how much more it is like a counterexample."""
         nearest = cosines[..., : self.known].max(axis=-1)
         against = cosines[..., self.known :].max(axis=-1, initial=-1)
-        scope: Floats = (scores.max(axis=-1) + 2 * nearest) / 3 - np.maximum(against - nearest, 0)
+        # A name such as "book" is near every use of its word, so it has no say against a counterexample.
+        example = cosines[..., self.names : self.known].max(axis=-1, initial=0)
+        scope: Floats = (scores.max(axis=-1) + 2 * nearest) / 3 - np.maximum(against - example, 0)
         return scope
 
 

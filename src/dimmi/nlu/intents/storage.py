@@ -17,6 +17,7 @@ from dimmi.nlu.intents.terms import TermIndex
 def dump_intents(head: IntentHead) -> tuple[dict[str, Any], Arrays]:
     scorer, landmarks = head.scorer, head.landmarks
     settings = {
+        "names": landmarks.names,
         "known": landmarks.known,
         "early": asdict(head.early),
         "late": asdict(head.late),
@@ -40,7 +41,7 @@ def restore_intents(settings: Mapping[str, Any], arrays: Arrays) -> IntentHead:
     else:
         scorer = Perceptron(arrays["vocabulary"], under("perceptron", arrays))
     return IntentHead(
-        Landmarks(arrays["landmarks"], arrays["centre"], settings["known"]),
+        Landmarks(arrays["landmarks"], arrays["centre"], settings["names"], settings["known"]),
         scorer,
         Rereader(weights) if (weights := under("rereader", arrays)) else None,
         Calibration(**settings["early"]),
