@@ -15,7 +15,7 @@ import httpx
 import pytest
 
 DATA = Path(os.environ.get("DIMMI_DATA", Path(__file__).parents[2] / "shared" / "data"))
-LONGEST = ("nlu", "studio", "server", "channels", "bikes", "authoring", "analytics")
+LONGEST = ("bikes", "channels", "studio", "nlu", "server", "analytics", "authoring", "runtime", "importers")
 """These folders start first, so that both processes end at about the same time."""
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the other process's core.
@@ -26,7 +26,8 @@ def pytest_collection_modifyitems(items):
     """With `--dist loadgroup`, a folder's tests run in one process, and so share its servers and trained models."""
 
     def folder_of(item):
-        return os.path.relpath(item.path, Path(__file__).parent).partition(os.sep)[0]
+        folder = os.path.relpath(item.path, Path(__file__).parent).partition(os.sep)[0]
+        return "bikes" if folder == "cli" else folder  # The demo trains the bike bot too.
 
     for item in items:
         item.add_marker(pytest.mark.xdist_group(folder_of(item)))

@@ -83,6 +83,7 @@ dimmi.train("pets", "again")
 
 
 @pytest.mark.parametrize("name", ["lstm", "gru"])
+@pytest.mark.slow
 def test_it_finds_the_intent_and_each_slots_role(folder, name):
     heard = dimmi.load(folder / name).parse("a train from Turin to New York")
     assert heard.intent == "trip"
@@ -91,6 +92,7 @@ def test_it_finds_the_intent_and_each_slots_role(folder, name):
 
 @pytest.mark.parametrize("name", ["lstm", "gru"])
 @pytest.mark.parametrize("text", ["xqzv plk", "???", "", " \u0301"])
+@pytest.mark.slow
 def test_nonsense_is_out_of_scope_and_still_ranked(folder, name, text):
     heard = dimmi.load(folder / name).parse(text)
     assert (heard.intent, len(heard.ranking)) == (None, 2)
@@ -98,6 +100,7 @@ def test_nonsense_is_out_of_scope_and_still_ranked(folder, name, text):
 
 
 @pytest.mark.parametrize("name", ["lstm", "gru", "turns"])
+@pytest.mark.slow
 def test_the_longest_message_is_answered(folder, name):
     text = "go from Rome to Milan " * 450
     heard = dimmi.load(folder / name).parse(text, Context(agent=text))
@@ -105,43 +108,51 @@ def test_the_longest_message_is_answered(folder, name):
     assert all(text[slot.start : slot.end] == slot.value for slot in heard.slots)
 
 
+@pytest.mark.slow
 def test_the_previous_intent_decides_a_bare_answer(folder):
     model = dimmi.load(folder / "turns")
     for intent in ("music", "alarm"):
         assert model.parse("yes", Context("Sure?", intent)).intent == intent
 
 
+@pytest.mark.slow
 def test_the_agents_words_decide_a_bare_answer(folder):
     model = dimmi.load(folder / "turns")
     assert model.parse("that one", Context("I have a record.")).intent == "music"
     assert model.parse("that one", Context("I have a bell.")).intent == "alarm"
 
 
+@pytest.mark.slow
 def test_a_change_of_subject_is_caught(folder):
     assert dimmi.load(folder / "turns").parse("set an alarm", Context("Sure?", "music")).intent == "alarm"
 
 
+@pytest.mark.slow
 def test_confidence_is_lower_where_the_examples_cannot_tell(folder):
     model = dimmi.load(folder / "coins")
     assert model.parse("heads 999").confidence > 0.85
     assert model.parse("coin 999").confidence < 0.75
 
 
+@pytest.mark.slow
 def test_pretrained_vectors_place_words_that_no_example_has(folder):
     model = dimmi.load(folder / "static")
     assert [model.parse(text).intent for text in ("Horse", "truck")] == ["animal", "vehicle"]
 
 
+@pytest.mark.slow
 def test_a_model_keeps_a_files_first_words_and_those_of_its_examples(folder):
     assert dimmi.load(folder / "static").network.inputs.words == "cat dog car horse truck the van".split()
     assert str(folder) not in (folder / "static" / "model.json").read_text()
 
 
+@pytest.mark.slow
 def test_training_twice_gives_the_same_model(folder):
     for name in ("model.json", "weights.safetensors"):
         assert (folder / "static" / name).read_bytes() == (folder / "again" / name).read_bytes()
 
 
+@pytest.mark.slow
 def test_sentences_that_share_a_row_do_not_see_each_other(folder):
     network = dimmi.load(folder / "lstm").network
     texts = ["a train to Rome from New York please and then to Milan", "is Turin sunny", "Rome", "to Milan"]
@@ -161,6 +172,7 @@ def test_an_lstm_step_follows_the_textbook():
     assert output == pytest.approx(gate(2.4) * math.tanh(memory))
 
 
+@pytest.mark.slow
 def test_it_is_served_without_jax(folder):
     script = "import sys, dimmi; print(dimmi.load('lstm').parse('rain in Rome').intent, 'jax' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder).split() == [
@@ -169,6 +181,7 @@ def test_it_is_served_without_jax(folder):
     ]
 
 
+@pytest.mark.slow
 def test_weights_that_do_not_fit_the_settings_are_a_damaged_model(folder, tmp_path):
     settings = shutil.copytree(folder / "lstm", tmp_path / "model") / "model.json"
     settings.write_text(settings.read_text().replace('"cell":"lstm"', '"cell":"gru"'))
