@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -19,6 +20,8 @@ LONGEST = ("bikes", "channels", "studio", "nlu", "server", "analytics", "authori
 """These folders start first, so that both processes end at about the same time."""
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the other process's core.
+# A shell starts a background job deaf to Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

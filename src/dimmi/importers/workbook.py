@@ -71,7 +71,7 @@ def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=True, load_hyperlinks=True)
     with suppress(MergedCellsNotSupported):
         return book.get_sheet_by_name(name, load_merged_cells=True)
-    return book.get_sheet_by_name(name)
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _check_size(path: Path) -> None:

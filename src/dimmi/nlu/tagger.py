@@ -15,7 +15,6 @@ from dimmi.nlu.tags import allowed_moves, slots_of, viterbi, words_in
 from dimmi.nlu.words import Word, split_words
 from dimmi.turn import Slot
 
-WORD_FEATURES = 3
 CONTEXT_FEATURES = 11
 FOREIGN = 2.5
 HOPELESS = 5.0
