@@ -11,7 +11,7 @@ from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.heads import Heads
 from dimmi.nlu.intents import IntentHead
-from dimmi.nlu.intents.fit import COUNTEREXAMPLE, MAX_KERNEL, Points, fit_intents, is_reread
+from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents, is_large, is_reread
 from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
@@ -98,7 +98,7 @@ class _Trainer:
         shares = {"words": 0.5 if self.encoder.name == NONE else WORD_SHARE} | (
             CONTEXT_SHARES if self.dialogues else {}
         )
-        many = len(rows) > MAX_KERNEL
+        many = is_large(len(rows))
         return fit_intents(self._points(rows, many), labels, typical, self._points(away, many), shares)
 
     def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]], phrases: bool) -> Points:

@@ -91,10 +91,8 @@ def tune(encoder: Pretrained, rows: Sequence[tuple[Example, Context]]) -> dict[s
     wanted = 20 + EPOCHS * sum(len(each.tokens) for each in sentences) // (ROWS * MAX_PIECES)
     if wanted > 2 * MAX_STEPS:  # Too few steps for all: most go to the examples that have something to teach.
         sentences += [sentences[number] for number in hardest([example for example, _ in rows])] * REPEATS
-    batches, steps = (
-        _batches(checkpoint, sentences, _priors(sentences, len(centres)), chance),
-        min(wanted, MAX_STEPS),
-    )
+    steps = min(wanted, MAX_STEPS)
+    batches = _batches(checkpoint, sentences, _priors(sentences, len(centres)), chance)
     weights = fit(loss, adapters | heads, batches, steps=steps, rate=RATE, task="Tuning the encoder")
     return {name: weights[name].astype(np.float16) for name in adapters}
 

@@ -54,9 +54,14 @@ class Points:
         return [agreed(scorer.scores(lexical, views[:stages]), opinions) for stages in (1, 2)]
 
 
+def is_large(examples: int) -> bool:
+    """Whether the perceptron takes the kernel's place."""
+    return examples > MAX_KERNEL
+
+
 def is_reread(examples: int, intents: int) -> bool:
     """On held-out data, the rereader helped sets of 7 and 21 intents, and none of 60 or more."""
-    return MAX_KERNEL < examples <= MAX_REREAD and intents <= 40
+    return is_large(examples) and examples <= MAX_REREAD and intents <= 40
 
 
 def fit_intents(
@@ -72,7 +77,7 @@ def fit_intents(
     importance = ((np.median(sizes[labels + 1]) / sizes[labels + 1]).clip(1, 400) ** BALANCE).astype(
         np.float32
     )
-    small = len(labels) <= MAX_KERNEL
+    small = not is_large(len(labels))
     rows = np.arange(len(labels), dtype=np.int32) if small else _select(labels, chance)
     names, known = int((rows <= labels.max()).sum()), int((labels[rows] != COUNTEREXAMPLE).sum())
     landmarks = Landmarks.of(points.vectors[rows], centre, names, known)
