@@ -7,7 +7,7 @@ from typing import Any
 
 from dimmi import Call, Later, Result, repeatable
 from dimmi_bikes import user
-from dimmi_bikes.conversation.facts import Facts, length, of_offer, of_rain
+from dimmi_bikes.conversation.facts import Facts, of_distance, of_offer, of_rain, want_of
 from dimmi_bikes.feeds import Area, Station, Want
 from dimmi_bikes.geometry import Point
 from dimmi_bikes.services import services
@@ -44,7 +44,7 @@ def watch(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) -> R
     if search["need"] == "dock":
         return STOP | Result(later=[at_station("leave", "dock", way, station)])
     whole = way + (answer["ride"]["minutes"] if "ride" in answer else RIDE_MINUTES)
-    watches = [at_station("take", "ebike" if answer["electric"] else "bike", way, station)]
+    watches = [at_station("take", want_of(search["need"], answer["electric"]), way, station)]
     if answer.get("dock"):
         watches.append(at_station("leave", "dock", whole, answer["dock"]))
     if services(call).settings.weather and not answer.get("rain"):
@@ -94,8 +94,7 @@ def fresh_area(call: Call, point: Point) -> Area | None:
 def nearest(call: Call, area: Area, point: Point, want: Want) -> Facts | None:
     if not (offer := area.nearest(point, want)):
         return None
-    way = {"metres": round(offer.metres), "length": length(call, offer.metres)}
-    return of_offer(offer) | way | {"count": _count(offer.station, want)}
+    return of_offer(offer) | of_distance(call, offer.metres) | {"count": _count(offer.station, want)}
 
 
 def _count(station: Station | None, want: Want) -> int | None:

@@ -8,6 +8,7 @@ from typing import Any
 from dimmi import Call, Later, Record, Result
 from dimmi_bikes import user
 from dimmi_bikes.alerts import fresh_area, nearest, watch
+from dimmi_bikes.conversation.facts import want_of
 from dimmi_bikes.geometry import Point, distance
 
 DAYS = 3
@@ -33,7 +34,7 @@ def keep_watch(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any])
 def _notice(call: Call, search: Mapping[str, Any], answer: Mapping[str, Any]) -> Result:
     if not answer.get("station") or search.get("skip"):
         return Result()
-    want = "dock" if search["need"] == "dock" else "ebike" if answer["electric"] else "bike"
+    want = want_of(search["need"], answer["electric"])
     place = {key: search["place"][key] for key in ("name", "point")}
     request = {"want": want, **place, "minute": _minute(call.now), "time": int(call.now.timestamp())}
     noted = Result(records=[Record("search", request)])
@@ -92,18 +93,18 @@ def _habit(call: Call, alike: Sequence[Request]) -> dict[str, Any] | None:
         return None
     usual = last["minute"] + median_low(_minutes_after(each["minute"], last["minute"]) for each in alike)
     usual = usual // 5 * 5 % DAY_MINUTES
-    seen = {moment.weekday() for moment in moments}
-    days = (
-        sorted(seen)
-        if len(seen) == 1
-        else [*range(5)]
-        if max(seen) < 5
-        else [5, 6]
-        if min(seen) > 4
-        else [*range(7)]
-    )
+    days = _days({moment.weekday() for moment in moments})
     times = {"minute": usual, "usual": _clock(usual), "at": _clock(usual - LEAD_MINUTES), "days": days}
     return {"id": f"habit {last['time']}", **{key: last[key] for key in ("want", "name", "point")}, **times}
+
+
+def _days(seen: set[int]) -> list[int]:
+    """One day of the week, the working days, the weekend, or all."""
+    if len(seen) == 1:
+        return list(seen)
+    if max(seen) < 5:
+        return [*range(5)]
+    return [5, 6] if min(seen) > 4 else [*range(7)]
 
 
 def _alike(one: Request, other: Request, width: int = 1) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dimmi import Call
-from dimmi_bikes.feeds import Offer
+from dimmi_bikes.feeds import Offer, Want
 from dimmi_bikes.geometry import Point
 from dimmi_bikes.routes import Leg
 from dimmi_bikes.services import services
@@ -25,6 +25,11 @@ def language_of(call: Call) -> str:
     return call.heard.language or "en"
 
 
+def want_of(need: str, electric: bool) -> Want:
+    """What a search needs at its first station."""
+    return "dock" if need == "dock" else "ebike" if electric else "bike"
+
+
 def length(call: Call, metres: float) -> str:
     """350 m, 1.2 km or 126 km, with the language's decimal sign."""
     if metres < 995:
@@ -33,8 +38,12 @@ def length(call: Call, metres: float) -> str:
     return kilometres if language_of(call).startswith("en") else kilometres.replace(".", ",")
 
 
+def of_distance(call: Call, metres: float) -> Facts:
+    return {"metres": round(metres), "length": length(call, metres)}
+
+
 def of_leg(call: Call, leg: Leg) -> Facts:
-    return {"metres": round(leg.metres), "length": length(call, leg.metres), "minutes": leg.minutes}
+    return of_distance(call, leg.metres) | {"minutes": leg.minutes}
 
 
 def of_source(legs: Sequence[Leg]) -> Facts:

@@ -3,9 +3,9 @@
 from dimmi import Call, Result, repeatable
 from dimmi_bikes import user
 from dimmi_bikes.conversation.coverage import out_of_reach
-from dimmi_bikes.conversation.facts import Facts, describe_bot, of_leg, of_offer, of_rain, of_source
+from dimmi_bikes.conversation.facts import Facts, describe_bot, of_leg, of_offer, of_rain, of_source, want_of
 from dimmi_bikes.conversation.whereabouts import spot_of
-from dimmi_bikes.feeds import Area, Want
+from dimmi_bikes.feeds import Area
 from dimmi_bikes.geometry import Point, compass, distance
 from dimmi_bikes.habits import keep_watch
 from dimmi_bikes.maps import draw, sketch
@@ -42,7 +42,7 @@ def run_search(call: Call) -> Result:
 
 def _station(call: Call, area: Area, start: Point, electric: bool) -> Facts:
     search = call.variables["search"]
-    want: Want = "dock" if search["need"] == "dock" else "ebike" if electric else "bike"
+    want = want_of(search["need"], electric)
     if not (offer := area.nearest(start, want, search.get("skip") or ())):
         return {"status": "dockless" if want == "dock" and not area.stations else "none"}
     walk = services(call).router.leg(start, offer.station.point, "ride" if want == "dock" else "walk")
@@ -60,10 +60,11 @@ def _station(call: Call, area: Area, start: Point, electric: bool) -> Facts:
 def _trip(call: Call, area: Area, start: Point, electric: bool) -> Facts:
     search, router = call.variables["search"], services(call).router
     end, skip = spot_of(search["to"]).point, search.get("skip") or ()
-    pair = area.pair(start, end, electric, skip) if distance(start, end) > WALKING_METRES else None
+    far = distance(start, end) > WALKING_METRES
+    pair = area.pair(start, end, electric, skip) if far else None
     if not pair:
-        take, leave = area.nearest(start, "ebike" if electric else "bike", skip), area.nearest(end, "dock")
-        if distance(start, end) > WALKING_METRES and not (take and leave and take.station is leave.station):
+        take, leave = area.nearest(start, want_of(search["need"], electric), skip), area.nearest(end, "dock")
+        if far and not (take and leave and take.station is leave.station):
             return {"status": "no_dock" if take and not skip else "none"}
         walk = router.leg(start, end, "walk")
         return {"status": "walk", "way": of_leg(call, walk), "link": directions_link(walk)}
