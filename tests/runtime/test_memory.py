@@ -47,17 +47,6 @@ ACTIONS = """
 NOON = 1_800_000_000
 
 
-@pytest.fixture(scope="module")
-def folder(write_bot):
-    return write_bot(BOT, {"actions.py": ACTIONS})
-
-
-@pytest.fixture
-def runtime(folder, database):
-    with dimmi.Runtime(folder, database) as runtime:
-        yield runtime
-
-
 def send(runtime, text, conversation="c", user="ada", at=NOON, bot="bot", **result):
     message = dimmi.Message(conversation=conversation, text=text, user=user, variables={"result": result})
     return runtime.send(bot, message, at=at)

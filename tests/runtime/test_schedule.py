@@ -41,17 +41,6 @@ ACTIONS = """
 NOON = 1_800_000_000
 
 
-@pytest.fixture(scope="module")
-def folder(write_bot):
-    return write_bot(BOT, {"actions.py": ACTIONS})
-
-
-@pytest.fixture
-def runtime(folder, database):
-    with dimmi.Runtime(folder, database) as runtime:
-        yield runtime
-
-
 def plan(runtime, *later, text="plan", conversation="c", user=None, at=NOON):
     message = dimmi.Message(conversation=conversation, text=text, user=user, variables={"later": later})
     return runtime.send("bot", message, at=at).turn
