@@ -100,9 +100,19 @@ def test_only_the_next_message_corrects_a_complete_form(order):
 )
 def test_an_action_runs_again_for_a_correction_only_after_a_yes(order, answer, reply, calls):
     talk = order("do: reserve", reserve={})
-    assert talk("no, three", **THREE) == ["I have already gone ahead with 2. Shall I do it again with 3?"]
+    assert talk("no, three", **THREE) == [
+        "I have already gone ahead with two. Shall I do it again with three?"
+    ]
     assert talk(answer) == [reply]
     assert [call.corrected for call in talk.calls] == calls
+
+
+def test_the_question_before_an_action_runs_again_has_the_users_words_for_dates(talk_to):
+    talk = talk_to("dialog: [{intent: book, ask: {day: {type: date, prompt: Day}}, do: reserve}]", reserve={})
+    talk("book for Friday", "book", entities={"date": ("Friday", "2027-03-05")})
+    question = "I have already gone ahead with Friday. Shall I do it again with 6 March?"
+    assert talk("no, 6 March", entities={"date": ("6 March", "2027-03-06")}) == [question]
+    assert talk("open?")[-1] == question
 
 
 def test_a_form_waits_while_the_one_that_interrupted_it_is_corrected(talk_to):

@@ -30,6 +30,35 @@ def test_a_correction_is_read_as_an_answer_to_the_question_before(write_bot):
     assert turns[-1].replies[-1].text == "3, 2031-03-02, 21:00, Niccolò. Confermi?"
 
 
+@pytest.mark.parametrize(
+    ("texts", "reply"),
+    [
+        (["2 March 2031", "sorry, 4"], "4 on 2031-03-02. Until?"),
+        (["2 March 2031", "sorry, 4 March 2031"], "People?"),
+        (["2 March 2031", "two", "sorry, 4"], "4 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "sorry, 4 March 2031"], "Children?"),
+        (["2 March 2031", "two", "4 March 2031", "sorry, 1"], "2 and 1."),
+    ],
+)
+def test_an_apology_answers_the_pending_question_unless_the_last_answer_had_its_type(write_bot, texts, reply):
+    bot = """
+        encoder: none
+        intents: {book: [book a room, a room please], hours: [when are you open, opening hours]}
+        dialog:
+          - intent: book
+            ask:
+              day: {type: date, prompt: "Day?"}
+              people: {type: number, prompt: "People?"}
+              until: {type: date, prompt: "{{ people }} on {{ day }}. Until?"}
+              children: {type: number, prompt: "Children?"}
+            say: "{{ people }} and {{ children }}."
+    """
+    with dimmi.Runtime(write_bot(bot)) as runtime:
+        for text in ["book a room", *texts]:
+            turn = runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn
+    assert turn.replies[-1].text == reply
+
+
 def test_an_answer_to_the_pending_question_is_not_reread_for_one_further_back(write_bot):
     bot = """
         encoder: none

@@ -115,19 +115,22 @@ def starts_correction(text: str) -> bool:
     return any(lead.match(text[:MAX_CORRECTION]) for lead in (_CORRECTS, _APOLOGISES))
 
 
+def only_apologises(text: str) -> bool:
+    return starts_correction(text) and not _CORRECTS.match(text[:MAX_CORRECTION])
+
+
 def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[str, Any]:
     """The latest answer of its type that "no, three" mends, even if the pending question could take it too."""
     questions = bot.nodes[form.node].ask
     latest = [slot for slot in reversed(form.answered) if slot in questions]
     if len(text) > MAX_CORRECTION or not latest:
         return {}
-    # After a miss, "sorry, three" is a second try at the pending question.
-    leads = (_CORRECTS,) if form.misses else (_CORRECTS, _APOLOGISES)
-    for value in heard.entities:
-        if any(lead.fullmatch(text[: value.start]) for lead in leads) and _CLOSES.fullmatch(
-            text[value.end :]
-        ):
-            for slot in latest:
+    pending = form.stage == "asking" and form.asking in questions and type_of(bot, form.node, form.asking)
+    # A bare apology is for the message before. Unless that gave a value of this type, "sorry, 4" is an answer.
+    last = () if form.misses or form.digressions else latest[:1]
+    for value in (each for each in heard.entities if _CLOSES.fullmatch(text[each.end :])):
+        for lead, slots in ((_CORRECTS, latest), (_APOLOGISES, last if value.entity == pending else latest)):
+            for slot in slots if lead.fullmatch(text[: value.start]) else ():
                 if type_of(bot, form.node, slot) == value.entity:
                     return {slot: [value.value] if questions[slot].many else value.value}
     # Any words could follow a "no", so an answer without a type needs plainer ones, or the look of a name.

@@ -11,6 +11,9 @@ from dimmi.dialogue.cases import first_case, run_case
 from dimmi.dialogue.state import Form, Offer, Paused
 from dimmi.dialogue.walk import Flow, Walk
 
+MAX_WORDS = 20
+"""Values for which a form remembers the user's own words."""
+
 
 @dataclass(frozen=True, slots=True)
 class Complete:
@@ -60,7 +63,8 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
         )
         walk.previous, form, said = walk.variables.get(slot), walk.form, len(walk.replies)
         walk.assign({slot: value})
-        walk.form = replace(form, answered=(*(each for each in form.answered if each != slot), slot))
+        answered = (*(each for each in form.answered if each != slot), slot)
+        walk.form = replace(form, answered=answered, words=_words(walk, form))
         if walk.holds(question.valid):
             own = skipping(walk, slot, run_case(walk, first_case(walk, question.found)))
         else:
@@ -69,22 +73,18 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
         if own.next == "ask_again":
             walk.assign({slot: None})
         elif slot in found and slot in form.answered and len(walk.replies) == said:  # Or a case has spoken.
-            walk.mended += (
-                _words_for(walk, value) if walk.previous not in (None, walk.variables.get(slot)) else []
-            )
+            if walk.form and walk.previous not in (None, walk.variables.get(slot)):
+                walk.mended += walk.form.words_for(value)
         if own.leaves or own.next in ("finish", "cancel"):
             return own
         flow = own if own.next == "wait" else flow or Flow()
     return flow
 
 
-def _words_for(walk: Walk, value: Any) -> list[str]:
-    """ "Tuesday", and not the date that it stands for."""
-    found = (*walk.heard.slots, *walk.heard.entities)
-    return [
-        next((walk.text[f.start : f.end] for f in found if f.value == each), "") or shown(each)
-        for each in (value if isinstance(value, list) else [value])
-    ]
+def _words(walk: Walk, form: Form) -> dict[str, str]:
+    found = (*walk.heard.entities, *walk.heard.slots)
+    every = form.words | {shown(each.value): walk.text[each.start : each.end] for each in found}
+    return dict([(value, words) for value, words in every.items() if words not in ("", value)][-MAX_WORDS:])
 
 
 def skipping(walk: Walk, slot: str, flow: Flow) -> Flow:
@@ -159,6 +159,6 @@ def complete(walk: Walk, form: Form) -> Move:
         walk.corrected = {slot: old for slot, old in form.before.items() if old != walk.variables.get(slot)}
     walk.close(form)
     walk.completed = Form(
-        form.node, answered=form.answered, skipped=form.skipped, before=dict(walk.variables)
+        form.node, answered=form.answered, skipped=form.skipped, before=dict(walk.variables), words=form.words
     )
     return Complete()

@@ -32,9 +32,12 @@ def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
             # The pending "Which day?" would read the "three" of "no, three" as the third of the month.
             for back, slot in enumerate(reversed(form.answered[-MAX_REREADINGS:])):
                 # "Actually, 4" answers "How many?", and is not the fourth for a day that was settled earlier.
-                if back == 1 and _answers_pending(bot, state, parse(text, context)):
+                # "Sorry, 4" is not the fourth even for the last answer: it must have that one's type by itself.
+                is_weak = back > 0 or answers.only_apologises(text)
+                fits = is_weak and _answers_pending(bot, state, parse(text, context))
+                if fits and back:
                     break
-                heard = parse(text, replace(context, requested=(slot,)))
+                heard = parse(text, replace(context, requested=() if fits else (slot,)))
                 if answers.correction(bot, form, heard, text):
                     return heard
     heard = parse(text, context)

@@ -121,6 +121,7 @@ def _now(walk: "Walk") -> dict[str, Any]:
 
 def _form(walk: "Walk") -> dict[str, Any]:
     form = walk.form or walk.completed
+    value = walk.variables.get(form.answered[-1]) if form and form.answered else None
     return {
         "asking": (walk.form and walk.form.asking) or None,
         "complete": all(
@@ -131,8 +132,10 @@ def _form(walk: "Walk") -> dict[str, Any]:
         if form
         else False,
         "skipped": list(form.skipped) if form else [],
-        "value": walk.variables.get(form.answered[-1]) if form and form.answered else None,
+        "value": value,
         "previous": walk.previous,
+        "words": shown(form and form.words_for(value)),
+        "previous_words": shown(form and form.words_for(walk.previous)),
         "corrections": walk.mended,
     }
 

@@ -14,6 +14,7 @@ from pydantic import (
 
 from dimmi.bot.expressions import as_data
 from dimmi.bot.fields import Name, time_zone_name
+from dimmi.bot.sandbox import shown
 from dimmi.dialogue import phrases
 from dimmi.dialogue.history import Event
 from dimmi.nlu.data import Context, Understanding
@@ -85,6 +86,13 @@ class Form:
     """Other requests since the last answer."""
     acted: bool = False
     """Whether an action has run on the answers, so that a correction cannot simply take it back."""
+    words: dict[str, str] = field(default_factory=dict)
+    """What the user wrote for a value that is shown otherwise."""
+
+    def words_for(self, value: Any) -> list[str]:
+        """ "Tuesday", and not the date that it stands for."""
+        values = map(shown, value if isinstance(value, list) else [value])
+        return [self.words.get(each, each) for each in values]
 
 
 @dataclass(frozen=True, slots=True)
