@@ -6,6 +6,7 @@ import io
 import json
 import os
 import shutil
+import tempfile
 import time
 import zlib
 from collections.abc import Iterator
@@ -77,6 +78,16 @@ def matching(folder: Path, *patterns: str) -> list[Path]:
     """As in a shell, `*` leaves out hidden files, such as those that macOS and editors put beside a file."""
     found = (glob.glob(pattern, root_dir=folder, recursive=True) for pattern in patterns)  # noqa: PTH207
     return list(dict.fromkeys(path for names in found for path in sorted(map(folder.joinpath, names))))
+
+
+@contextmanager
+def standing_in(path: Path) -> Iterator[Path]:
+    """A temporary folder, which errors call by another path."""
+    with tempfile.TemporaryDirectory(prefix="dimmi-") as scratch:
+        try:
+            yield Path(scratch)
+        except DimmiError as error:
+            raise DimmiError(str(error).replace(scratch, str(path))) from None
 
 
 def too_long(what: str, most: int = MAX_CHARACTERS) -> DimmiError:

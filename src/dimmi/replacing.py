@@ -1,6 +1,8 @@
 """Write results whole or not at all."""
 
 import ctypes
+import json
+import math
 import os
 import shutil
 import signal
@@ -11,6 +13,9 @@ from pathlib import Path
 
 from dimmi.errors import DimmiError
 
+MOVES = ".moves.json"
+"""In a folder while files move in. Once it is there the change is decided, and whoever finds it can finish."""
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
@@ -18,20 +23,13 @@ def replacing(target: Path) -> Iterator[Path]:
 
     The caller decides whether what is at the target may be lost.
     """
-    if target.is_char_device() or target.is_fifo():  # Such as /dev/stdout, which must stay what it is.
-        yield target
-        return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
-        yield (new := Path(scratch, "new"))
-        if target.is_dir() != new.is_dir() and target.exists():
-            raise DimmiError(f"{target}: a {'folder' if target.is_dir() else 'file'} is in the way.")
-        if target.exists():
-            shutil.copymode(target, new)
+    target = target if _is_stream(target) else target.resolve()
+    with _beside(target) as new:
+        yield new
+        _fit(new, target)
         if target.is_dir():
             _swap(new, target)
-        else:
+        elif new != target:
             new.replace(target)
 
 
@@ -39,23 +37,92 @@ def replacing(target: Path) -> Iterator[Path]:
 def replacing_in(folder: Path, names: Iterable[str], gone: Sequence[str] = ()) -> Iterator[dict[str, Path]]:
     """A path to make each of a folder's files at. None takes its place until all are written; then all do, in order.
 
-    The files that are `gone` are deleted with that, and any others stay.
+    The files that are `gone` are deleted just before that, and any others stay.
     """
-    with ExitStack() as signals:
-        with ExitStack() as moves:
-            if exists := folder.exists():
-                paths = {name: moves.enter_context(replacing(folder / name)) for name in reversed([*names])}
-            else:
-                new = moves.enter_context(replacing(folder))
-                paths = {name: new / name for name in names}
-                for path in paths.values():
-                    path.parent.mkdir(parents=True, exist_ok=True)
+    if not folder.exists():
+        with replacing(folder) as new:
+            paths = {name: new / name for name in names}
+            for path in paths.values():
+                path.parent.mkdir(parents=True, exist_ok=True)
             yield paths
-            signals.enter_context(_uninterrupted())
-            if not exists and folder.exists():
+            if folder.exists():
                 raise DimmiError(f"{folder}: another program has just made this folder. Try again.")
-        for name in gone:
-            (folder / name).unlink(missing_ok=True)
+        return
+    finish_moves(folder)
+    with ExitStack() as scratch:
+        paths = {name: scratch.enter_context(_beside(folder / name)) for name in names}
+        yield paths
+        for name, path in paths.items():
+            _fit(path, folder / name)
+        endings = {name: path.parent.suffix for name, path in paths.items()}
+        moves = scratch.enter_context(_beside(folder / MOVES))
+        moves.write_text(json.dumps([endings, gone]), encoding="ascii")
+        with _uninterrupted(), locked(moves):
+            moves.replace(folder / MOVES)
+            _move(folder, math.inf)
+
+
+def finish_moves(folder: Path) -> None:
+    """Complete a `replacing_in` that was killed while its files moved, or wait for one that is under way."""
+    if (moves := folder / MOVES).is_file():
+        try:
+            with locked(moves), suppress(FileNotFoundError):
+                _move(folder, moves.stat().st_mtime)
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            raise DimmiError(
+                f"{moves}: a command was stopped while it wrote here, and cannot be finished ({error}). "
+                "Delete this file, and run that command again."
+            ) from None
+
+
+def _move(folder: Path, decided: float) -> None:
+    """A file that was edited after the time `decided` stays.
+
+    A stranger's bot may bring its own list, so a file outside the folder gives way only to one that waits beside it.
+    """
+
+    def is_edited(path: Path) -> bool:
+        return path.exists() and path.stat().st_mtime > decided
+
+    endings, gone = json.loads((folder / MOVES).read_bytes())
+    targets = {name: (folder / name).resolve() for name in [*gone, *endings]}
+    news = {
+        name: targets[name].with_name(f".{targets[name].name}{endings[name]}") / "new" for name in endings
+    }
+    for name in gone:
+        has_come = name in news and not news[name].exists()
+        if targets[name].is_relative_to(folder.resolve()) and not (has_come or is_edited(targets[name])):
+            targets[name].unlink(missing_ok=True)
+    for name, new in news.items():
+        if new.exists() and not is_edited(targets[name]):
+            new.replace(targets[name])
+        with suppress(OSError):
+            new.parent.rmdir()
+    (folder / MOVES).unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout, which must stay what it is."""
+    return path.is_char_device() or path.is_fifo()
+
+
+@contextmanager
+def _beside(target: Path) -> Iterator[Path]:
+    """A hidden path that a rename can take to the target."""
+    if _is_stream(target):
+        yield target
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
+        yield Path(scratch, "new")
+
+
+def _fit(new: Path, target: Path) -> None:
+    if new != target and target.exists():
+        if target.is_dir() != new.is_dir():
+            raise DimmiError(f"{target}: a {'folder' if target.is_dir() else 'file'} is in the way.")
+        shutil.copymode(target, new)
 
 
 def _exchanged(one: Path, other: Path) -> bool:

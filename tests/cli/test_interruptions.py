@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import dimmi
+from dimmi.analytics.writing.outputs import OUTPUTS
 
 # Runs the program, and signals it just before the Nth time that it opens or renames a file under "out".
 STOPPED = """
@@ -76,6 +77,18 @@ def test_a_stopped_command_leaves_what_was_there(inputs, command, number, step):
     assert "Traceback" not in done.stderr
     assert {path.name: path.read_text() for path in here.glob("out/*")} == earlier
     assert number == signal.SIGKILL or not list(here.rglob(".*"))
+
+
+def test_an_analysis_that_is_killed_as_its_files_move_in_leaves_none_of_the_old_ones(inputs, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    for name in OUTPUTS:
+        (out / name).write_text("earlier")
+    only_moves = STOPPED.replace('event == "open"', "False")
+    command = ["analyze", inputs / "log.db", "--encoder", "none", "-o", "out"]
+    done = subprocess.run([sys.executable, "-c", only_moves, "9", "4", *command], cwd=tmp_path)
+    left = {path.name: path.read_text() for path in out.glob("[!.]*")}
+    assert (done.returncode, sorted(left)) == (-signal.SIGKILL, ["bots.csv", "fixes.csv"])
+    assert "earlier" not in left.values()
 
 
 def test_a_signal_that_arrives_during_a_finaliser_is_not_lost():

@@ -152,13 +152,6 @@ def test_a_new_intent_goes_in_the_file_that_has_the_most(drafted):
     assert list(drafted(files, lesson("a gift", "gifts", reply="Yes.")).edits) == ["a.yml", "bot.yml"]
 
 
-def test_a_release_that_was_killed_between_two_files_is_rolled_back(drafted):
-    files = {"bot.yml": "include: [intents.yml]\n" + DIALOG, "intents.yml": "intents:\n  greet: [hi]\n"}
-    made = drafted(files, lesson("a gift", "gifts", reply="Yes."))
-    half = made.before.with_texts({"intents.yml": made.after.text("intents.yml")})
-    assert without(Release("", 0, 1, cuts_of(made), made.before.digest), half) == made.before
-
-
 def test_slots_are_counted_in_code_points_and_cannot_overlap():
     assert marked("👍🏽 [a] Forli\u0300!", [(7, 13, "city")]) == "👍🏽 \\[a\\] [Forli\u0300](city)!"
     with pytest.raises(DimmiError, match="overlap"):

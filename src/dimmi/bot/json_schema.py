@@ -17,7 +17,7 @@ from dimmi.bot.loading import bot_file, read_bot
 from dimmi.bot.schema import BotFile
 from dimmi.bot.scripts import ScriptFile
 from dimmi.files import matching, read_text
-from dimmi.replacing import replacing
+from dimmi.replacing import replacing_in
 
 Kind = Literal["bot", "tests"]
 
@@ -64,17 +64,13 @@ def link_schemas(bot: str | Path) -> list[Path]:
     include, main = read_bot(bot).file.include, bot_file(bot)
     assert main is not None
     folder = main.parent
-    found = {main, *(path for pattern in (*include, "tests/**/*.y*ml") for path in matching(folder, pattern))}
+    found = {main, *matching(folder, *include, "tests/**/*.y*ml")}
     linked = with_schemas({path.relative_to(folder).as_posix(): read_text(path) for path in sorted(found)})
-    changed = []
-    for name, text in linked.items():
-        if not (path := folder / name).exists() or read_text(path) != text:
-            changed.append(path)
-            with replacing(path) as new:
-                new.write_text(text, encoding="utf-8")
-                if path.exists():
-                    new.chmod(path.stat().st_mode)
-    return changed
+    changed = [n for n, text in linked.items() if not (folder / n).exists() or read_text(folder / n) != text]
+    with replacing_in(folder, changed) as new:
+        for name in changed:
+            new[name].write_text(linked[name], encoding="utf-8")
+    return [folder / name for name in changed]
 
 
 @cache

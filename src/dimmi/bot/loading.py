@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,21 +17,26 @@ from dimmi.bot.schema import BotFile
 from dimmi.bot.validation import error_of, validated
 from dimmi.bot.yaml_file import List, Map, place_of, read_yaml
 from dimmi.errors import DimmiError
-from dimmi.files import matching
+from dimmi.files import matching, standing_in
+from dimmi.replacing import finish_moves
 
 FORMAT = 1
-
 
 _ENVIRONMENT = re.compile(r"(?<![\w.])env\.([A-Za-z_]\w*)")
 
 
 def bot_file(source: str | Path) -> Path | None:
-    """The main file of a bot, given its folder or that file. None if the source is neither."""
+    """The main file of a bot, given its folder or that file. None if the source is neither.
+
+    Every reader comes this way, so none sees half of a change.
+    """
     source = Path(source)
-    choices = [source / "bot.yml", source / "bot.yaml"] if source.is_dir() else [source]
-    return next(
-        (path for path in choices if path.suffix.lower() in (".yml", ".yaml") and path.is_file()), None
-    )
+    for path in [source / "bot.yml", source / "bot.yaml"] if source.is_dir() else [source]:
+        if path.suffix.lower() in (".yml", ".yaml"):
+            finish_moves(path.parent)
+            if path.is_file():
+                return path
+    return None
 
 
 def read_bot(source: str | Path) -> Bot:
@@ -41,17 +46,33 @@ def read_bot(source: str | Path) -> Bot:
     with _without_collections():
         if kept := cache.cached(main):
             return Bot(kept[0], kept[0].name or folder.name, kept[1], folder)
-        tree = read_tree(main)
-        file = validated(BotFile, tree, main)
-        actions, text = folder / "actions.py", json.dumps(tree)
-        content = text.encode() + (actions.read_bytes() if actions.is_file() else b"")
-        # Examples may be users' own sentences, which must not name a secret.
-        code = json.dumps({key: part for key, part in tree.items() if key not in ("intents", "out_of_scope")})
-        origin = Origin(hashlib.sha256(content).hexdigest()[:12], sorted(set(_ENVIRONMENT.findall(code))))
-        bot = Bot(file, file.name or folder.name, origin, folder)
-        if mistakes := list(find_mistakes(bot)):
-            raise error_of(main, tree, mistakes)
+        bot = _bot_of(read_tree(main), main, folder)
         cache.keep(main, bot, began)
+    return bot
+
+
+def try_out(contents: Mapping[str, bytes], folder: Path) -> tuple[Bot, Map, Path]:
+    """The bot that these files would make in a folder, its tree, and the folder that the tree's places lie in.
+
+    The main file comes first.
+    """
+    with standing_in(folder) as copy, _without_collections():
+        for name, content in contents.items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(content)
+        tree = read_tree(main := copy / next(iter(contents)))
+        return _bot_of(tree, main, folder), tree, copy
+
+
+def _bot_of(tree: Map, main: Path, folder: Path) -> Bot:
+    file, actions = validated(BotFile, tree, main), folder / "actions.py"
+    content = json.dumps(tree).encode() + (actions.read_bytes() if actions.is_file() else b"")
+    # Examples may be users' own sentences, which must not name a secret.
+    code = json.dumps({key: part for key, part in tree.items() if key not in ("intents", "out_of_scope")})
+    origin = Origin(hashlib.sha256(content).hexdigest()[:12], sorted(set(_ENVIRONMENT.findall(code))))
+    bot = Bot(file, file.name or folder.name, origin, folder)
+    if mistakes := list(find_mistakes(bot)):
+        raise error_of(main, tree, mistakes)
     return bot
 
 
@@ -84,14 +105,15 @@ def _without_collections() -> Iterator[None]:
 
 def included(tree: Map, main: Path) -> list[Path]:
     """The files that the main file's tree names."""
-    patterns = list(map(str, listed(tree.get("include") or None)))
-    for pattern in patterns:
+    paths: list[Path] = []
+    for pattern in map(str, listed(tree.get("include") or None)):
         inside = pattern and not Path(pattern).is_absolute() and ".." not in Path(pattern).parts
-        if not inside or not matching(main.parent, pattern):
+        if not (found := inside and matching(main.parent, pattern)):
             raise error_of(
                 main, tree, [(("include",), f'"{pattern}" matches no file inside the bot\'s folder.')]
             )
-    return [path for path in matching(main.parent, *patterns) if path != main]
+        paths += found
+    return [path for path in dict.fromkeys(paths) if path != main]
 
 
 def _with_includes(tree: Map, main: Path) -> Map:

@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from dimmi.bot.bot import Bot
-from dimmi.bot.loading import read_bot
+from dimmi.bot.loading import try_out
 from dimmi.errors import DimmiError
-from dimmi.replacing import replacing_in
+from dimmi.replacing import finish_moves, replacing_in
 
 RECORD = ".imported.json"
 """The digest of each file as the last import wrote it, which tells an edited file from an untouched one."""
@@ -23,17 +22,13 @@ def write_bot(files: Mapping[str, str], folder: Path) -> Bot:
     if outside := next((name for name in contents if not _inside(folder, name)), None):
         raise DimmiError(f"{folder / outside}: this is outside the bot's folder. Import to a new folder.")
     digests = {name: _digest(content) for name, content in contents.items()}
+    finish_moves(folder)
     changed, gone = _changes(folder, digests)
     contents[RECORD] = json.dumps(digests, indent=1).encode()
-    with tempfile.TemporaryDirectory(prefix="dimmi-import-") as trial:
-        for name, content in contents.items():
-            Path(trial, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(trial, name).write_bytes(content)
-        try:
-            bot = read_bot(trial)
-        except DimmiError as error:
-            raise DimmiError(_with_lines(str(error).replace(f"{trial}/", ""), files)) from None
-    # The record goes last, so that a rerun completes an import that was killed between two files.
+    try:
+        bot, _, _ = try_out(contents, folder)
+    except DimmiError as error:
+        raise DimmiError(_with_lines(str(error), folder, files)) from None
     with replacing_in(folder, [*changed, RECORD], gone) as new:
         for name, path in new.items():
             path.write_bytes(contents[name])
@@ -74,10 +69,10 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _with_lines(mistakes: str, files: Mapping[str, str]) -> str:
+def _with_lines(mistakes: str, folder: Path, files: Mapping[str, str]) -> str:
     """The files were not kept, so each mistake is followed by the line that it is about."""
     lines = ["The export does not make a valid bot, so nothing was written. Mend this in the original:"]
-    for mistake in mistakes.splitlines():
+    for mistake in (line.removeprefix(f"{folder}/") for line in mistakes.splitlines()):
         name, number, *_ = [*mistake.split(":"), ""]
         lines.append(mistake)
         if name in files and number.isdecimal():

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dimmi.errors import DimmiError
+from dimmi.files import standing_in
 from dimmi.records import file_format, read_json
 
 MAX_BYTES = 250_000_000
@@ -110,7 +110,7 @@ def opened(path: Path) -> Iterator[Source]:
             raise DimmiError(f"{path}: this is not a whole zip file. Download it again.")
         yield Source(path)
         return
-    with tempfile.TemporaryDirectory(prefix="dimmi-import-") as scratch:
+    with standing_in(path) as scratch:
         with archive(path) as zipped:
             for member in zipped.infolist():
                 member.filename = member.filename.replace("\\", "/")  # As old Windows tools write it.
@@ -119,10 +119,7 @@ def opened(path: Path) -> Iterator[Source]:
                         f'{path}: "{member.filename}" points outside the archive. It is not an export.'
                     )
                 zipped.extract(member, scratch)
-        try:
-            yield Source(Path(scratch))
-        except DimmiError as error:
-            raise DimmiError(str(error).replace(scratch, str(path))) from None
+        yield Source(scratch)
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import difflib
 import hashlib
 import json
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,16 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dimmi.bot.bot import Bot, Origin
+from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
-from dimmi.bot.loading import included, read_tree
-from dimmi.bot.mistakes import find_mistakes
+from dimmi.bot.loading import included, try_out
 from dimmi.bot.saving import Lines
-from dimmi.bot.schema import BotFile
-from dimmi.bot.validation import validated
 from dimmi.bot.yaml_file import List, Map, read_yaml
 from dimmi.errors import DimmiError
 from dimmi.nlu.markup import read_markup
+from dimmi.replacing import finish_moves
 from dimmi.teaching.insertions import Insertion, Nodes, insertions
 from dimmi.teaching.lessons import Lesson, example_intents, message_key
 
@@ -34,6 +31,7 @@ class Files:
 
     @classmethod
     def of(cls, main: Path) -> "Files":
+        finish_moves(main.parent)
         paths = [main, *included(read_yaml(main), main)]
         return cls(
             main.parent, {path.relative_to(main.parent).as_posix(): path.read_bytes() for path in paths}
@@ -55,20 +53,7 @@ class Files:
 
     @cached_property
     def read(self) -> tuple[Bot, Map, Path]:
-        """The bot, its tree, and the folder that the tree's places lie in."""
-        with tempfile.TemporaryDirectory() as copy:
-            for name, content in self.contents.items():
-                Path(copy, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(copy, name).write_bytes(content)
-            try:
-                tree = read_tree(main := Path(copy, next(iter(self.contents))))
-                file = validated(BotFile, tree, main)
-            except DimmiError as error:
-                raise DimmiError(str(error).replace(copy, str(self.folder))) from None
-        bot = Bot(file, file.name or self.folder.name, Origin(self.digest), self.folder)
-        for _, what in find_mistakes(bot):
-            raise DimmiError(f"{self.folder}: {what}")
-        return bot, tree, Path(copy)
+        return try_out(self.contents, self.folder)
 
     @property
     def bot(self) -> Bot:

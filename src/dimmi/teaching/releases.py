@@ -74,17 +74,8 @@ def without(release: Release, files: Files) -> Files:
     """The files less what a release put in. Later edits stay, unless they touch or adjoin its lines."""
     if files.digest == release.before:
         return files
-    texts, refusals = {}, []
-    for name, cuts in release.cuts.items():
-        try:
-            texts[name] = _cut(files.text(name) if name in files.contents else "", cuts, files.folder / name)
-        except DimmiError as error:
-            refusals.append(error)
-    then = files.with_texts(texts)
-    # A process that was killed between two files has left the others as they were.
-    if refusals and then.digest != release.before:
-        raise refusals[0]
-    return then
+    texts = {name: files.text(name) if name in files.contents else "" for name in release.cuts}
+    return files.with_texts({n: _cut(texts[n], cuts, files.folder / n) for n, cuts in release.cuts.items()})
 
 
 def _cut(text: str, cuts: Sequence[Cut], path: Path) -> str:

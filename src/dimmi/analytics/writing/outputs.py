@@ -22,7 +22,8 @@ OUTPUTS = (REPORT, *TABLES)
 
 
 def write_report(analysis: Analysis, output: Path) -> None:
-    with replacing_in(output, OUTPUTS) as new:
+    # A spreadsheet would not finish a move that was killed, so the old files leave first, and the report comes last.
+    with replacing_in(output, [*TABLES, REPORT], gone=OUTPUTS) as new:
         new[REPORT].write_text(render_report(analysis), encoding="utf-8")
         for name, table in TABLES.items():
             tables.write_table(table(analysis), new[name])
