@@ -98,6 +98,21 @@ def test_runaway_work_is_an_error(template):
         render(template, {"long": "a" * 60_000}, random.Random(0))
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('[1, {"a": "é"}]', '1, {"a":"é"}'),
+        ("[" * 900 + "]" * 900, ""),
+        ('"\\ud83d"', ""),
+        ("NaN", ""),
+        (4, ""),
+    ],
+    ids=["JSON", "deep", "half an emoji", "NaN", "no text"],
+)
+def test_a_users_text_is_read_as_json_only_if_a_variable_could_hold_it(text, said):
+    assert render("{{ text | from_json }}", {"text": text}, random.Random(0)) == said
+
+
 def test_chance_follows_the_seed():
     def picks():
         return [render("{{ cart | random }}", SCOPE, random.Random(seed)) for seed in range(20)]

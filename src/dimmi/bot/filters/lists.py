@@ -5,14 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pydantic_core import from_json
+
 from dimmi.bot.filters.results import given, sized
-from dimmi.bot.sandbox import (
-    ExpressionError,
-    as_number,
-    bound,
-    compare,
-    shown,
-)
+from dimmi.bot.sandbox import ExpressionError, as_number, bound, compare, shown
 
 _SIGNS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "lteq", ">": "gt", ">=": "gteq", "in": "in"}
 _ITEM = re.compile(r"%e((?:\.[^%.\s]+)*)%")
@@ -83,9 +79,10 @@ def _each(items: Any, shape: Any) -> list[Any]:
 
 
 def _from_json(text: Any) -> Any:
+    """The text may be a user's. Unlike `json`, this refuses deep nesting and half of an emoji."""
     try:
-        return json.loads(text)
-    except (TypeError, ValueError, RecursionError):
+        return from_json(text, allow_inf_nan=False)
+    except (TypeError, ValueError):
         return None
 
 

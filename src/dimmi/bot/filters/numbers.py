@@ -5,10 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dimmi.bot.filters.results import given, sized
-from dimmi.bot.sandbox import (
-    as_number,
-    shown,
-)
+from dimmi.bot.sandbox import as_number, shown
 
 
 def _plus(left: Any, right: Any) -> Any:

@@ -4,9 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from dimmi.bot.sandbox import (
-    bound,
-)
+from dimmi.bot.sandbox import bound
 
 
 def given(function: Callable[..., Any]) -> Callable[..., Any]:

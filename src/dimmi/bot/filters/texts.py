@@ -8,12 +8,7 @@ import regex
 
 from dimmi.bot.filters.numbers import nearest
 from dimmi.bot.filters.results import given, sized
-from dimmi.bot.sandbox import (
-    ExpressionError,
-    as_number,
-    bound,
-    shown,
-)
+from dimmi.bot.sandbox import ExpressionError, as_number, bound, shown
 from dimmi.nlu.patterns import compiled
 
 PATTERN_SECONDS = 0.2
