@@ -4,13 +4,15 @@ import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from dimmi import __version__
 from dimmi.bot.bot import Bot, Origin
 from dimmi.bot.schema import BotFile
+from dimmi.bot.spans import Span
 from dimmi.bot.validation import already_checked
 from dimmi.files import cache_folder, drop_unused, matching
 from dimmi.replacing import replacing
@@ -28,7 +30,10 @@ def cached(main: Path) -> tuple[BotFile, Origin] | None:
             return None
         with suppress(OSError):
             _place(main).touch()
-        return BotFile.model_validate(kept["file"]), Origin(**kept["origin"])
+        version, environment, clauses = kept["origin"]
+        for clause in chain.from_iterable(clauses.values()):
+            clause[:] = [fact if isinstance(fact, str) else Span(*fact) for fact in clause]
+        return BotFile.model_validate(kept["file"]), Origin(version, environment, clauses)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
     finally:
@@ -44,7 +49,7 @@ def keep(main: Path, bot: Bot, since: float) -> None:
         kept: dict[str, Any] = {
             "digest": digest(main, bot.file.include),
             "file": bot.file.model_dump(exclude_unset=True),
-            "origin": asdict(Origin(bot.version, bot.environment)) | {"clauses": bot.clauses},
+            "origin": (bot.version, bot.environment, bot.clauses),
         }
         with replacing(_place(main)) as new:
             new.write_text(json.dumps(kept), encoding="ascii")
@@ -69,4 +74,5 @@ def _place(main: Path) -> Path:
 @cache
 def _reader() -> bytes:
     """Another release may read the same YAML differently."""
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).digest()
+    code = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+    return hashlib.sha256(__version__.encode() + code).digest()

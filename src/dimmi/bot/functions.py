@@ -5,12 +5,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from dimmi.bot.sandbox import (
-    ExpressionError,
-    as_number,
-    current_run,
-    shown,
-)
+from dimmi.bot.sandbox import ExpressionError, as_number, current_run, shown
 
 Scope = Mapping[str, Any]
 

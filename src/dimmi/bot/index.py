@@ -18,11 +18,11 @@ from jinja2 import nodes
 from dimmi.bot.conditions import use_of
 from dimmi.bot.expressions import syntax_of
 from dimmi.bot.sandbox import as_number, shown
-from dimmi.bot.spans import MARK, Span, by_expression, narrowest, spans_of
+from dimmi.bot.spans import Span, by_expression, narrowest, spans_of
 from dimmi.names import family_of
 from dimmi.nlu.words import split_words
 
-Clause = Sequence[str]
+Clause = Sequence[str | Span]
 
 _HOLDERS = ("variables", "slots", "entities", "contexts")
 _PLAIN = ("intent", "text", "last_action")
@@ -41,12 +41,12 @@ class Index:
         needs = _with_shared_spans(needs)
         uses = Counter(fact for clauses in needs for clause in clauses for fact in clause)
         # Spans overlap, so one counts for more than a plain fact.
-        uses.update({fact: _SHARED for fact in uses if fact.startswith(MARK)})
-        self._places: dict[str, list[int]] = {}
+        uses.update({fact: _SHARED for fact in uses if isinstance(fact, Span)})
+        self._places: dict[str | Span, list[int]] = {}
         for place, clauses in enumerate(needs):
             for fact in min(clauses, key=lambda clause: sum(map(uses.__getitem__, clause)), default=[""]):
                 self._places.setdefault(fact, []).append(place)
-        self._subjects = {fact.partition("=")[0] for fact in self._places}
+        self._subjects = {fact.partition("=")[0] for fact in self._places if isinstance(fact, str)}
         self._spans = by_expression(self._places)
 
     def places(self, scope: Mapping[str, Any], start: int) -> Iterator[int]:
@@ -70,16 +70,15 @@ def clauses_of(condition: str) -> list[Clause]:
 
 def _with_shared_spans(needs: Sequence[Sequence[Clause]]) -> list[list[Clause]]:
     def expressions(clause: Clause) -> list[str]:
-        return [Span.of(fact).expression for fact in clause if fact.startswith(MARK)]
+        return [fact.expression for fact in clause if isinstance(fact, Span)]
 
     tests = Counter(each for clauses in needs for clause in clauses for each in expressions(clause))
     return [[c for c in clauses if all(tests[e] >= _SHARED for e in expressions(c))] for clauses in needs]
 
 
 def _narrowed(clauses: Sequence[Clause]) -> list[Clause]:
-    lone = [clause for clause in clauses if len(clause) == 1 and clause[0].startswith(MARK)]
-    others = [clause for clause in clauses if clause not in lone]
-    return others + _in_spans(Span.of(clause[0]) for clause in lone)
+    lone = [clause[0] for clause in clauses if len(clause) == 1 and isinstance(clause[0], Span)]
+    return [clause for clause in clauses if len(clause) != 1 or clause[0] not in lone] + _in_spans(lone)
 
 
 def _facts(scope: Mapping[str, Any], subjects: Set[str]) -> Set[str]:
@@ -144,7 +143,7 @@ def _clauses(node: Any) -> list[Clause]:
 
 
 def _in_spans(spans: Iterable[Span]) -> list[Clause]:
-    return [[span.fact] for span in narrowest(spans)]
+    return [[span] for span in narrowest(spans)]
 
 
 def _one_of(subject: str | None, values: Iterable[nodes.Node]) -> list[Clause]:

@@ -65,7 +65,7 @@ def try_out(contents: Mapping[str, bytes], folder: Path) -> tuple[Bot, Map, Path
 
 
 def _bot_of(tree: Map, main: Path, folder: Path) -> Bot:
-    file, actions = validated(BotFile, tree, main), folder / "actions.py"
+    file, actions = validated(BotFile, tree, main), main.resolve().with_name("actions.py")
     content = json.dumps(tree).encode() + (actions.read_bytes() if actions.is_file() else b"")
     # Examples may be users' own sentences, which must not name a secret.
     code = json.dumps({key: part for key, part in tree.items() if key not in ("intents", "out_of_scope")})

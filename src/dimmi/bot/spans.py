@@ -15,7 +15,6 @@ from jinja2 import nodes
 from dimmi.bot.expressions import evaluate
 from dimmi.bot.sandbox import LANGUAGE, ExpressionError, as_number
 
-MARK = "span "
 _NO_CHANCE = random.Random(0)
 
 
@@ -25,16 +24,6 @@ class Span(NamedTuple):
     low: float
     high: float
     expression: str
-
-    @property
-    def fact(self) -> str:
-        """One for equal spans: adding 0.0 writes 1 as 1.0, and -0.0 as 0.0."""
-        return f"{MARK}{self.low + 0.0} {self.high + 0.0} {self.expression}"
-
-    @classmethod
-    def of(cls, fact: str) -> "Span":
-        _, low, high, expression = fact.split(" ", 3)
-        return cls(float(low), float(high), expression)
 
 
 class Spans:
@@ -57,13 +46,12 @@ class Spans:
         return [] if isinstance(value, str | None) else list(self._places.values())
 
 
-def by_expression(places: Mapping[str, list[int]]) -> list[Spans]:
+def by_expression(places: Mapping[str | Span, list[int]]) -> list[Spans]:
     """`places` are those of the siblings that are filed under each fact."""
     found: dict[str, dict[Span, list[int]]] = defaultdict(dict)
     for fact, run in places.items():
-        if fact.startswith(MARK):
-            span = Span.of(fact)
-            found[span.expression][span] = run
+        if isinstance(fact, Span):
+            found[fact.expression][fact] = run
     return [Spans(*each) for each in found.items()]
 
 
