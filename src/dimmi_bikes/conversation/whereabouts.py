@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from dimmi import Call, Result, repeatable
@@ -24,47 +25,68 @@ Doubt = Mapping[str, Any]
 """Why a question is asked again: the `words` of its last answer, and the `choices` that they fit."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    slot: str
+    words: str
+    doubt: Doubt
+    """What was wrong with the last answer to this question, if anything."""
+    other_doubts: Mapping[str, Doubt]
+
+
 @repeatable
 def resolve_place(call: Call) -> Result:
     """Settle the answer that a form has just taken, or leave in `doubts` why it must be asked again.
 
     The argument `mine` says that the place is where the user is, and `choice` stands in for the answer.
     """
+    answer = _answer(call)
+    if not call.message.location and (picked := _picked(answer.words, answer.doubt.get("choices", ()))):
+        chosen = [*(call.variables.get("chosen") or {}).items(), (answer.doubt["words"].casefold(), picked)]
+        return _settled(call, answer, picked) | Result({"chosen": dict(chosen[-KEPT_CHOICES:])})
+    try:
+        found = _find(call, answer.words, answer.slot)
+    except Unavailable:
+        return _doubted(call, answer, [], down=True)
+    return _settled(call, answer, found[0]) if len(found) == 1 else _doubted(call, answer, found)
+
+
+def _answer(call: Call) -> _Answer:
     # A form hands over one answer at a time, and those before it are spots by then.
     typed = (name for name in SLOTS if isinstance(call.variables.get(name), str))
     slot = next(typed, call.asking or "location")
     words = str(call.arguments.get("choice") or call.variables.get(slot) or "")
     doubts = dict(call.variables.get("doubts") or {})
-    last = doubts.pop(slot, {})
-    mine, unsaved = _is_mine(call, slot, last), _unsaved(call, words, last)
-    picked = None if call.message.location else _picked(words, last.get("choices", ()))
-    try:
-        found, down = [picked] if picked else _find(call, words, slot), False
-    except Unavailable:
-        found, down = [], True
-
-    if len(found) != 1:
-        unsaved = words if personal_key(words) in ("home", "work") else unsaved
-        doubt = {"words": words[:100], "choices": found, "mine": mine, "down": down, "unsaved": unsaved}
-        return Result({slot: None, "doubts": doubts | {slot: doubt}, **describe_bot(call)}, next="ask_again")
-    settled = Result({slot: found[0], "doubts": doubts})
-    if picked:
-        chosen = [*(call.variables.get("chosen") or {}).items(), (last["words"].casefold(), picked)]
-        settled |= Result({"chosen": dict(chosen[-KEPT_CHOICES:])})
-    if unsaved:
-        settled |= user.saved(call, unsaved, found[0])
-    return settled | user.moved(call, found[0]) if mine else settled
+    return _Answer(slot, words, doubts.pop(slot, {}), doubts)
 
 
-def _is_mine(call: Call, slot: str, last: Doubt) -> bool:
+def _settled(call: Call, answer: _Answer, spot: Spot) -> Result:
+    result = Result({answer.slot: spot, "doubts": answer.other_doubts})
+    if name := _unsaved(call, answer):
+        result |= user.saved(call, name, spot)
+    return result | user.moved(call, spot) if _is_mine(call, answer) else result
+
+
+def _doubted(call: Call, answer: _Answer, choices: Sequence[Spot], down: bool = False) -> Result:
+    unsaved = answer.words if personal_key(answer.words) in ("home", "work") else _unsaved(call, answer)
+    doubt = {"words": answer.words[:100], "choices": choices, "down": down}
+    doubts = {
+        **answer.other_doubts,
+        answer.slot: doubt | {"mine": _is_mine(call, answer), "unsaved": unsaved},
+    }
+    return Result({answer.slot: None, "doubts": doubts, **describe_bot(call)}, next="ask_again")
+
+
+def _is_mine(call: Call, answer: _Answer) -> bool:
     """Another try at a place that was not found is still that place, unless it is the user's own location."""
     said = call.arguments.get("mine")
-    return slot != "to" and bool(said if call.message.location else last.get("mine", said))
+    return answer.slot != "to" and bool(said if call.message.location else answer.doubt.get("mine", said))
 
 
-def _unsaved(call: Call, words: str, last: Doubt) -> str | None:
+def _unsaved(call: Call, answer: _Answer) -> str | None:
     """The name that the bot asked the address of. Only a bare answer gives it: "a bike near the Mole" has moved on."""
-    return last.get("unsaved") if last.get("choices") or 2 * len(words) >= len(call.text) else None
+    is_bare = answer.doubt.get("choices") or 2 * len(answer.words) >= len(call.text)
+    return answer.doubt.get("unsaved") if is_bare else None
 
 
 def _find(call: Call, words: str, slot: str) -> list[Spot]:

@@ -72,9 +72,8 @@ def read_interests(text: str, under: int = 1) -> tuple[dict[str, int], int]:
         sign, negated, column = under, False, 0
         refused = len(_WORDS.keys() & {name for name, _ in tokens}) == 1 and _ROW_REFUSED.search(line)
         for name, end in tokens:
-            if (
-                name not in _WORDS
-            ):  # "I hate bars, pubs" reaches past a comma, and "no bars, museums" does not.
+            if name not in _WORDS:
+                # "I hate bars, pubs" reaches past a comma, and "no bars, museums" does not.
                 sign, negated = (_SIGNS | {"stop": under}).get(name, sign), name == "no"
                 column = min(column + (name == "comma"), len(columns) - 1)
             elif negated or refused or _REFUSED.match(line, end):
