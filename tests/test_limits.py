@@ -7,7 +7,7 @@ ROWS = {
     "A YAML file": "bot.yaml_file:MAX_CHARACTERS bot.yaml_file:MAX_VALUES 100 bot.yaml_file:MAX_NESTING",
     "A file of examples": "files:MAX_CHARACTERS",
     "One JSON text": "records:MAX_VALUES",
-    "Rows above": "records:MAX_TITLE_ROWS",
+    "Rows above": "csv_text:MAX_TITLE_ROWS",
     "An archive": "importers.source:MAX_BYTES importers.source:MAX_FILES",
     "A workbook's": "importers.workbook:MAX_CELLS files:MAX_CHARACTERS",
     "A Watson dialog": "importers.watson.dialog:MAX_DEPTH",

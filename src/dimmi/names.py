@@ -1,6 +1,7 @@
-"""The first part of an intent's name and of a language's code, and a name that is still free."""
+"""The first part of an intent's name and of a language's code, a name that is still free, and one given twice."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from itertools import count
 
 
@@ -12,6 +13,10 @@ def family_of(intent: str) -> str:
 def base_language(code: str) -> str:
     """`pt` for `pt-BR`."""
     return code.partition("-")[0]
+
+
+def repeated(names: Iterable[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if count > 1 and name), None)
 
 
 def free_name(stem: str, is_taken: Callable[[str], object], gap: str = "_") -> str:

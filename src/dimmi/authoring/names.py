@@ -94,10 +94,10 @@ class _Known:
                 self.marked.setdefault(name, set()).add(str(value))
         self.answers = asked - assigned
         setting = Setting(bot, datetime.now(UTC), random.Random(), iter(()), {})
-        scope = Walk(setting, State(), Message(conversation="check", text=""), Understanding(None, 0.0)).scope
+        walk = Walk(setting, State(), Message(conversation="check", text=""), Understanding(None, 0.0))
         values = {*bot.entities.names, *bot.entities.types, *self.marked}
         self.names: dict[str, Collection[str]] = {
-            **{group: scope[group] for group in ("message", "now", "form")},
+            **{group: walk.scope[group] for group in ("message", "now", "form")},
             **dict.fromkeys(("slots", "entities", "found"), values | asked),
             "variables": assigned | asked,
             "contexts": contexts,

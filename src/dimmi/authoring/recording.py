@@ -10,6 +10,7 @@ from dimmi.bot.bot import Bot
 from dimmi.bot.saving import dump_yaml
 from dimmi.bot.scripts import FAIL
 from dimmi.errors import DimmiError
+from dimmi.importers.shapes import filled, lone
 from dimmi.names import free_name
 from dimmi.nlu.words import key_of
 from dimmi.pages import shortened
@@ -71,8 +72,8 @@ def _step(turn: Turn, before: Turn, sent: Mapping[str, Any] | None) -> dict[str,
     minutes = int((turn.time or 0) // 60 - (before.time or 0) // 60)
     given = {
         "minutes_later": minutes,
-        "results": {name: calls[0] if len(calls) == 1 else calls for name, calls in results.items()},
+        "results": {name: lone(calls) for name, calls in results.items()},
         "effects": {name: calls for name, calls in effects.items() if any(calls)},
-        "expect": ({} if sent else {"intent": turn.intent}) | {k: v for k, v in expected.items() if v},
+        "expect": ({} if sent else {"intent": turn.intent}) | filled(expected),
     }
-    return dict(sent or {"user": turn.text}) | {key: value for key, value in given.items() if value}
+    return dict(sent or {"user": turn.text}) | filled(given)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dimmi.bot.saving import COMMENT, Lines, Noted
+from dimmi.csv_text import NoHeaderError
 from dimmi.errors import DimmiError
 from dimmi.importers import names
 from dimmi.importers.draft import Draft, marked
@@ -16,7 +17,7 @@ from dimmi.importers.source import Source
 from dimmi.importers.workbook import Unformatted, read_sheets
 from dimmi.names import free_name
 from dimmi.nlu.words import key_of
-from dimmi.records import NoHeaderError, file_format, read_rows
+from dimmi.records import file_format, read_rows
 from dimmi.turn import MAX_TEXT
 
 _COLUMNS = {

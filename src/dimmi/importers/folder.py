@@ -25,14 +25,27 @@ def write_bot(files: Mapping[str, str], folder: Path) -> Bot:
     finish_moves(folder)
     changed, gone = _changes(folder, digests)
     contents[RECORD] = json.dumps(digests, indent=1).encode()
-    try:
-        bot, _, _ = try_out(contents, folder)
-    except DimmiError as error:
-        raise DimmiError(_with_lines(str(error), folder, files)) from None
+    bot = valid_bot(files, folder)
     with replacing_in(folder, [*changed, RECORD], gone) as new:
         for name, path in new.items():
             path.write_bytes(contents[name])
     return bot
+
+
+def valid_bot(files: Mapping[str, str], folder: Path) -> Bot:
+    """The files are not kept, so each mistake is followed by the line that it is about."""
+    try:
+        return try_out({name: text.encode(errors="replace") for name, text in files.items()}, folder)[0]
+    except DimmiError as error:
+        lines = ["The export does not make a valid bot, so nothing was written. Mend this in the original:"]
+        for mistake in str(error).splitlines():
+            lines.append(mistake := mistake.removeprefix(f"{folder}/"))
+            name, number, *_ = [*mistake.split(":"), ""]
+            if name in files and number.isdecimal():
+                lines += [
+                    f"    {line.strip()[:200]}" for line in files[name].split("\n")[int(number) - 1 :][:1]
+                ]
+        raise DimmiError("\n".join(lines)) from None
 
 
 def _changes(folder: Path, digests: Mapping[str, str]) -> tuple[list[str], list[str]]:
@@ -67,14 +80,3 @@ def _inside(folder: Path, name: str) -> bool:
 def _digest(content: bytes) -> str:
     """The same whatever line ends a version control system has given the file."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _with_lines(mistakes: str, folder: Path, files: Mapping[str, str]) -> str:
-    """The files were not kept, so each mistake is followed by the line that it is about."""
-    lines = ["The export does not make a valid bot, so nothing was written. Mend this in the original:"]
-    for mistake in (line.removeprefix(f"{folder}/") for line in mistakes.splitlines()):
-        name, number, *_ = [*mistake.split(":"), ""]
-        lines.append(mistake)
-        if name in files and number.isdecimal():
-            lines += [f"    {line.strip()[:200]}" for line in files[name].split("\n")[int(number) - 1 :][:1]]
-    return "\n".join(lines)

@@ -36,9 +36,8 @@ def markdown(text: str) -> tuple[str, list[str]]:
     held = _CODE.sub(lambda found: hold(found[0]), text.replace("\U000f0000", ""))
     # "<your name>" is a hint to the reader, and "&copy=1" is part of an address.
     held = _TAG.sub(lambda tag: tag[0] if (tag[1] or "p").lower() in _TAGS else "&lt;" + tag[0][1:], held)
-    held = re.sub(
-        r"(?i)<!\[(?!(?:cdata|if|else|endif)(?![\w.-]))", "&lt;![", held
-    )  # The parser raises on others.
+    # The parser raises on any other marked section.
+    held = re.sub(r"(?i)<!\[(?!(?:cdata|if|else|endif)(?![\w.-]))", "&lt;![", held)
     held = re.sub(r"&(?!#?\w+;)", "&amp;", held)
     held = re.sub(r"&(?:#0*123|#[xX]0*7[bB]|lbrace|lcub);", lambda _: hold('{{ "{" }}'), held)
     writer = _Writer()

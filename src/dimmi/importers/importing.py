@@ -6,11 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from dimmi.bot.bot import Bot
 from dimmi.bot.examples import example_lines
 from dimmi.bot.json_schema import with_schemas
 from dimmi.errors import DimmiError
 from dimmi.importers.draft import Draft, Remark
-from dimmi.importers.folder import write_bot
+from dimmi.importers.folder import valid_bot, write_bot
 from dimmi.importers.layout import files_of
 from dimmi.importers.source import Source, opened
 from dimmi.nlu.languages import language_code
@@ -56,18 +57,7 @@ def import_bot(source: str | Path, folder: str | Path, *, language: str | None =
 
     `language` is for the exports that name none, such as a sheet.
     """
-    with opened(Path(source)) as export:
-        try:
-            export.language = language and language_code(language)
-        except ValueError as error:
-            raise DimmiError(str(error)) from None
-        draft = _convert(export)
-    taught = any(draft.tree.get("intents", {}).values())
-    if draft.needs_examples and not taught:
-        raise DimmiError(
-            f"{source}: this is {PLATFORMS[draft.platform]}, but no intent has an example, so there is nothing "
-            "to learn from. Add some there and export it again, with all its files."
-        )
+    draft = _draft_of(source, language)
     bot = write_bot(with_schemas(files_of(draft)), Path(folder))
     examples = sum(intent is not None for _, intent, _, _ in example_lines(bot.file))
     return Imported(
@@ -81,6 +71,30 @@ def import_bot(source: str | Path, folder: str | Path, *, language: str | None =
         tuple(dict.fromkeys(draft.confidence_conditions)),
         draft.environment,
     )
+
+
+def read_export(source: Path) -> Bot:
+    """The bot that an import would write, named after the export."""
+    name = source.resolve().name if source.is_dir() else Path(source.name.removesuffix(".gz")).stem
+    bot = valid_bot(files_of(_draft_of(source, None)), Path(name))
+    bot.folder = None
+    return bot
+
+
+def _draft_of(source: str | Path, language: str | None) -> Draft:
+    with opened(Path(source)) as export:
+        try:
+            export.language = language and language_code(language)
+        except ValueError as error:
+            raise DimmiError(str(error)) from None
+        draft = _convert(export)
+    taught = any(draft.tree.get("intents", {}).values())
+    if draft.needs_examples and not taught:
+        raise DimmiError(
+            f"{source}: this is {PLATFORMS[draft.platform]}, but no intent has an example, so there is nothing "
+            "to learn from. Add some there and export it again, with all its files."
+        )
+    return draft
 
 
 def _convert(source: Source) -> Draft:

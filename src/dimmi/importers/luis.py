@@ -1,7 +1,7 @@
 """A LUIS app, as JSON of any schema or as `.lu` files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dimmi.importers.draft import Draft, Mark
@@ -25,11 +25,9 @@ def recognises(source: Source) -> bool:
 
 def convert(source: Source) -> Draft:
     app = source.document(_is_app)[1] if source.documents(_is_app) else read_app(source)
-    utterances = app.get("utterances") or []
-    intents = dict.fromkeys(
-        [*(i["name"] for i in app.get("intents") or ()), *(u["intent"] for u in utterances)]
+    draft = azure_draft(
+        "luis", (each["name"] for each in app.get("intents") or ()), app.get("utterances") or []
     )
-    draft = Draft("luis", intents=len(intents), examples=len(utterances))
     set_language(draft, source, app.get("culture"))
     for entity in app.get("closedLists") or ():
         values = entity.get("subLists") or ()
@@ -37,7 +35,35 @@ def convert(source: Source) -> Draft:
     for entity in app.get("regex_entities") or app.get("regexEntities") or ():
         if pattern := entity.get("regexPattern"):
             draft.pattern(entity["name"], pattern, f"entity {entity['name']}")
-    slots = Slots(draft)
+    _add_examples(Slots(draft), app)
+    for key in ("phraselists", "model_features", "regex_features"):
+        for feature in app.get(key) or ():
+            draft.lose(
+                f"{key}: {feature.get('name')}", "a hint to LUIS's learner. Use its words in examples."
+            )
+    for where, line in app.get("unread", ()):
+        draft.lose(where, f'the line "{line[:80]}", which is no intent or entity.')
+    add_dialog(draft)
+    return draft
+
+
+def azure_draft(platform: str, declared: Iterable[str], utterances: list[dict[str, Any]]) -> Draft:
+    """With the intents of LUIS or of its successor, both of which count "None" as one."""
+    intents = dict.fromkeys([*declared, *(utterance["intent"] for utterance in utterances)])
+    draft = Draft(platform, intents=len(intents), examples=len(utterances))
+    for name in intents:
+        if scope_of(name) is None:
+            draft.notice('intent "None"', "Its examples are under `out_of_scope`.")
+        else:
+            draft.intent(name)
+    return draft
+
+
+def scope_of(intent: str) -> str | None:
+    return None if intent == "None" else intent
+
+
+def _add_examples(slots: Slots, app: dict[str, Any]) -> None:
     kinds = dict(_kinds(app))
     prebuilt = [*(app.get("bing_entities") or ()), *(e["name"] for e in app.get("prebuiltEntities") or ())]
     for name in prebuilt:
@@ -54,37 +80,16 @@ def convert(source: Source) -> Draft:
             slots.remember(name := slot(label["entity"], label.get("role")), text[start:end])
             yield Mark(start, end, name)
 
-    for name in intents:
-        if name != "None":
-            draft.intent(name)
-    for utterance in utterances:
+    for utterance in app.get("utterances") or ():
         text = utterance["text"]
-        slots.example(_scope(utterance["intent"]), text, list(marks(text, utterance.get("entities"))))
+        slots.example(scope_of(utterance["intent"]), text, list(marks(text, utterance.get("entities"))))
     for pattern in app.get("patterns") or ():
-        pieces = _PLACEHOLDER.split(_one_reading(pattern["pattern"]))
-        slots.template(
-            _scope(pattern["intent"]),
-            [
-                ("", slot(*piece.partition(":")[::2])) if number % 2 else (piece.replace("\\", ""), None)
-                for number, piece in enumerate(pieces)
-            ],
-        )
-        draft.notice("patterns", "Each became one more example, with values filled in.")
-    for key in ("phraselists", "model_features", "regex_features"):
-        for feature in app.get(key) or ():
-            draft.lose(
-                f"{key}: {feature.get('name')}", "a hint to LUIS's learner. Use its words in examples."
-            )
-    for where, line in app.get("unread", ()):
-        draft.lose(where, f'the line "{line[:80]}", which is no intent or entity.')
-    if "None" in intents:
-        draft.notice('intent "None"', "Its examples are under `out_of_scope`.")
-    add_dialog(draft)
-    return draft
-
-
-def _scope(intent: str) -> str | None:
-    return None if intent == "None" else intent
+        parts = [
+            ("", slot(*piece.partition(":")[::2])) if number % 2 else (piece.replace("\\", ""), None)
+            for number, piece in enumerate(_PLACEHOLDER.split(_one_reading(pattern["pattern"])))
+        ]
+        slots.template(scope_of(pattern["intent"]), parts)
+        slots.draft.notice("patterns", "Each became one more example, with values filled in.")
 
 
 def _span(app: dict[str, Any], text: str, label: dict[str, Any]) -> tuple[int, int]:

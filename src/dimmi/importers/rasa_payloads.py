@@ -1,8 +1,9 @@
 """A Rasa button's payload, such as `/inform{"city": "Rome"}`."""
 
-import json
 import re
 from typing import Any
+
+from dimmi.records import loaded
 
 FALLBACK_INTENT = "nlu_fallback"
 """What Rasa calls a message that is out of scope."""
@@ -16,7 +17,4 @@ def read_payload(payload: str) -> tuple[str, dict[str, Any]] | None:
     """The intent and entities that a payload stands for. None for one that is ordinary words."""
     if not (parts := _PAYLOAD.fullmatch(payload.strip())):
         return None
-    try:
-        return parts[1], json.loads(parts[2] or "{}")
-    except (ValueError, RecursionError):  # Rasa too keeps the intent.
-        return parts[1], {}
+    return parts[1], loaded(parts[2] or "") or {}  # Rasa too keeps the intent if the rest is broken.

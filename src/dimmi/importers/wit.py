@@ -1,9 +1,7 @@
 """A Wit.ai app: today's export with `utterances/`, or the old one with `expressions.json`."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from dimmi.errors import DimmiError
@@ -12,6 +10,7 @@ from dimmi.importers.language import set_language
 from dimmi.importers.slots import Slots
 from dimmi.importers.source import Source
 from dimmi.importers.starter import add_dialog
+from dimmi.records import loaded
 from dimmi.unicode import from_utf16
 
 Row = dict[str, Any]
@@ -122,8 +121,7 @@ def _value(label: dict[str, Any]) -> str | None:
     """The old export holds each value as JSON in a text."""
     value = label.get("value")
     if isinstance(value, str) and value.startswith('"'):
-        with suppress(ValueError):
-            value = json.loads(value)
+        value = value if (text := loaded(value)) is None else text
     return None if value is None else str(value)
 
 

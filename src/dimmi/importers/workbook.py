@@ -17,10 +17,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from dimmi.csv_text import find_header
 from dimmi.errors import DimmiError
 from dimmi.files import MAX_CHARACTERS
 from dimmi.importers.source import archive
-from dimmi.records import find_header
 
 MAX_CELLS = 20_000_000
 

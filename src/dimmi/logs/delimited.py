@@ -8,11 +8,11 @@ from typing import TextIO
 
 import polars as pl
 
+from dimmi.csv_text import MAX_TITLE_ROWS, SEPARATORS, split_rows
 from dimmi.errors import DimmiError
 from dimmi.files import open_text
 from dimmi.logs.batch import BLOCK, SAMPLE, Batch, Job, not_a_log, renamed, samples_of
 from dimmi.logs.layout import comparable, is_log
-from dimmi.records import MAX_TITLE_ROWS, SEPARATORS, split_rows
 
 MAX_CELL_LINES = 10_000
 """A quote that stays open for longer was never meant to hold them."""

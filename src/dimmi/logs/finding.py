@@ -9,10 +9,10 @@ from pathlib import Path
 from dimmi.errors import DimmiError
 from dimmi.files import is_gzip, open_bytes, open_text
 from dimmi.logs.graphs import holds_graphs
-from dimmi.logs.json_text import LOOKED_AT, loaded, read_values
+from dimmi.logs.json_text import LOOKED_AT, read_values
 from dimmi.logs.rasa import holds_rasa_log
 from dimmi.logs.watson import holds_watson_log
-from dimmi.records import file_format
+from dimmi.records import file_format, loaded
 from dimmi.unicode import encodable
 
 FORMATS = ".jsonl .ndjson .json .csv .tsv .xlsx .xlsm .xls .ods .parquet .pq .db .sqlite .sqlite3".split()

@@ -1,7 +1,6 @@
 """Where graphs come from when a log has none: bot folders, exports, and flow charts in JSON."""
 
 import logging
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,16 +49,9 @@ def read_bots(path: Path) -> Graphs:
 def read_or_import(path: Path) -> "Bot":
     """A bot's folder, or an export, which is imported in passing and named after its file."""
     from dimmi.bot.loading import bot_file, read_bot
-    from dimmi.importers.importing import import_bot
+    from dimmi.importers.importing import read_export
 
-    if bot_file(path) and (path.is_dir() or path.stem == "bot"):
-        return read_bot(path)
-    with tempfile.TemporaryDirectory(prefix="dimmi-import-") as scratch:
-        name = path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
-        import_bot(path, folder := Path(scratch, name))
-        bot = read_bot(folder)
-    bot.folder = None
-    return bot
+    return read_bot(path) if bot_file(path) and (path.is_dir() or path.stem == "bot") else read_export(path)
 
 
 def holds_graphs(value: Any) -> bool:

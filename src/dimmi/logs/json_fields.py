@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from dimmi.logs.batch import SAMPLE, Batch, Job
-from dimmi.logs.json_text import loaded, read_values
+from dimmi.logs.json_text import read_values
 from dimmi.logs.layout import NAMES
 from dimmi.logs.table import DETAILS
+from dimmi.records import loaded
 from dimmi.unicode import encodable
 
 MAX_DEPTH = 3

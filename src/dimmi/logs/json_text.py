@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -13,7 +12,7 @@ import polars as pl
 from dimmi.errors import DimmiError
 from dimmi.files import MAX_CHARACTERS, open_text, too_long
 from dimmi.logs.batch import BLOCK
-from dimmi.records import file_format
+from dimmi.records import file_format, loaded
 
 LOOKED_AT = 20
 """The records that tell what kind a log is."""
@@ -41,13 +40,6 @@ def read_values(path: Path, skipped: list[str], start: int | None = None) -> Ite
         )
         blocks = _lines(file, first) if by_line else _items(file, first, path, skipped, start and LOOKED_AT)
         yield from (values for values in blocks if values.height)
-
-
-def loaded(text: str) -> Any:
-    """None for what is not JSON."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, strict=False)
-    return None
 
 
 def _lines(file: TextIO, first: str) -> Iterator[pl.DataFrame]:

@@ -9,10 +9,10 @@ import polars as pl
 
 from dimmi.logs.batch import Job
 from dimmi.logs.conversation import Conversation
-from dimmi.logs.json_text import loaded
 from dimmi.logs.rasa import read_events, read_tracker
 from dimmi.logs.table import KEY, turns_table
 from dimmi.logs.watson import read_watson
+from dimmi.records import loaded
 from dimmi.unicode import encodable
 
 

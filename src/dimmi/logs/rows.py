@@ -119,9 +119,8 @@ def _replies(column: pl.Series, counts: pl.Series | None, detailed: bool) -> dic
         "replies": lists.list.len().cast(SCHEMA["replies"]),
     }
     logged = values.as_json(column)
-    if logged.str.contains(
-        r'^\[\{.*"buttons":'
-    ).any():  # dimmi's own replies, which say when a person takes over.
+    # dimmi's own replies say when a person takes over.
+    if logged.str.contains(r'^\[\{.*"buttons":').any():
         found["handoff"] = logged.str.contains('"handoff":', literal=True)
     return found | ({"messages": logged} if detailed else {})
 

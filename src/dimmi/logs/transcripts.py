@@ -8,10 +8,10 @@ import polars as pl
 from dimmi.errors import DimmiError
 from dimmi.logs import json_fields
 from dimmi.logs.batch import Batch, Job, renamed, samples_of
-from dimmi.logs.json_text import loaded
 from dimmi.logs.layout import comparable
 from dimmi.logs.table import KEY, LABELS
 from dimmi.logs.values import flattened, literal
+from dimmi.records import loaded
 
 _SHARED = (*KEY, *LABELS, "user", "channel", "version", "line")
 _AT_START = ("time", "date")

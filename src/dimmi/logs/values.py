@@ -8,9 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from dimmi.logs.json_text import loaded
 from dimmi.logs.layout import comparable
-from dimmi.records import VERDICTS
+from dimmi.records import VERDICTS, loaded
 from dimmi.unicode import encodable
 
 _UP, _DOWN = "positive up thumbsup like good helpful 👍", "negative down thumbsdown dislike bad unhelpful 👎"

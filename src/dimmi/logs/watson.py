@@ -1,15 +1,13 @@
 """Watson Assistant's logs: the records of its v1 and v2 APIs, alone or in the pages that it returns."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field
 
 from dimmi.logs.conversation import Conversation, seconds
-from dimmi.records import Record, parse
+from dimmi.records import Record, loaded, parse
 from dimmi.turn import Button, Reply, Slot, Turn
 from dimmi.unicode import from_utf16
 
@@ -179,8 +177,6 @@ def _variables(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str,
     variables = {name: value for name, value in before.items() if name not in ("system", "conversation_id")}
     for name, value in variables.items():
         # A log store that keeps a request's values as text leaves the response to tell their type.
-        if isinstance(value, str) and isinstance(after.get(name), int | float):
-            with suppress(ValueError, RecursionError):
-                if type(typed := json.loads(value)) is type(after[name]):
-                    variables[name] = typed
+        if isinstance(value, str) and isinstance(later := after.get(name), int | float):
+            variables[name] = typed if type(typed := loaded(value)) is type(later) else value
     return variables

@@ -44,11 +44,8 @@ def latest_messages(engine: sa.Engine, bot: Bot, buttons: set[str], most: int) -
     """Of the last `most` turns, all but presses of buttons and answers to the questions of forms."""
     last = turns.alias()
     before = sa.and_(*(last.c[name] == turns.c[name] for name in ("bot", "conversation")))
-    lists = (
-        turns.c.nodes,
-        last.c.nodes,
-        last.c.replies,
-    )  # Decoded a row at a time, so that a caller can pause.
+    # Decoded a row at a time, so that a caller can pause.
+    lists = turns.c.nodes, last.c.nodes, last.c.replies
     query = (
         sa.select(*turns.c["conversation", "number", "text", "time", "intent", "confidence"])
         .add_columns(*turns.c["outcome", "feedback"], *(sa.cast(each, sa.Text).label(None) for each in lists))

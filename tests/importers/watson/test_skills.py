@@ -440,5 +440,5 @@ def test_a_broken_tree_loses_only_what_is_broken(skill):
     assert list(bot.bot.nodes) == ["a", "b"]
     assert [loss.where for loss in bot.report.losses] == ["node a", "node lost"]
     assert bot.yaml.count("# NOT IMPORTED") == 2
-    with pytest.raises(DimmiError, match='2 nodes have the id "b"'):
+    with pytest.raises(DimmiError, match='several nodes have the id "b"'):
         skill(dialog_nodes=[nodes[1]] * 2)

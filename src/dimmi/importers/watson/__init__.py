@@ -1,6 +1,5 @@
 """Import a dialog skill of IBM Watson Assistant."""
 
-from collections import Counter
 from typing import Any
 
 from dimmi.bot.fields import time_zone_name
@@ -16,6 +15,7 @@ from dimmi.importers.watson.scripts import is_test_table, tests_of
 from dimmi.importers.watson.skill import Skill
 from dimmi.importers.watson.vocabulary import vocabulary_of
 from dimmi.importers.watson.webhooks import add_webhooks
+from dimmi.names import repeated
 from dimmi.records import parse
 
 _OTHER_KINDS = {
@@ -44,9 +44,8 @@ def convert(source: Source) -> Draft:
         )
     workspace = max(dialogs, key=lambda each: len(each.get("dialog_nodes") or ()))
     skill = parse(Skill, workspace, str(path), "Download the skill again.")
-    for node, count in Counter(node.dialog_node for node in skill.dialog_nodes).most_common(1):
-        if count > 1:
-            raise DimmiError(f'{path}: {count} nodes have the id "{node}". Give each its own.')
+    if twice := repeated(node.dialog_node for node in skill.dialog_nodes):
+        raise DimmiError(f'{path}: several nodes have the id "{twice}". Give each its own.')
     draft, vocabulary = Draft("watson"), vocabulary_of(skill)
     for other in workspaces:
         if other is not workspace:

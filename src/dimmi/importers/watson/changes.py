@@ -4,24 +4,9 @@ from typing import TYPE_CHECKING
 
 from dimmi.importers import names
 from dimmi.importers.watson import methods
-from dimmi.importers.watson.code import (
-    NONE,
-    Code,
-    choice,
-    item,
-    piped,
-)
-from dimmi.importers.watson.message import (
-    key_of,
-)
-from dimmi.importers.watson.spel import (
-    Call,
-    Literal,
-    Name,
-    Short,
-    SpelError,
-    Tree,
-)
+from dimmi.importers.watson.code import NONE, Code, choice, item, piped
+from dimmi.importers.watson.message import key_of
+from dimmi.importers.watson.spel import Call, Literal, Name, Short, SpelError, Tree
 
 if TYPE_CHECKING:
     from dimmi.importers.watson.translator import Translator

@@ -9,7 +9,7 @@ from typing import Any
 
 from dimmi.errors import DimmiError
 from dimmi.importers import names
-from dimmi.importers.shapes import filled
+from dimmi.importers.shapes import filled, lone
 from dimmi.importers.watson.cases import add_effects, written
 from dimmi.importers.watson.chains import chained
 from dimmi.importers.watson.code import FALSE, TRUE
@@ -119,7 +119,7 @@ def _add_condition(place: Place, top: bool) -> None:
     parts = list(tree.operands) if isinstance(tree, Operation) and tree.sign == "&&" else [tree]
     for part in parts:
         if (intents := _intents(part)) and place.whole.vocabulary.intents.issuperset(intents):
-            out["intent"] = intents[0] if len(intents) == 1 else list(dict.fromkeys(intents))
+            out["intent"] = lone(list(dict.fromkeys(intents)))
             parts.remove(part)
             break
     when = place.condition(Operation("&&", tuple(parts)), ["intent"] if "intent" in out else [])

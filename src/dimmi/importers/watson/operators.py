@@ -17,10 +17,7 @@ from dimmi.importers.watson.code import (
     negated,
     piped,
 )
-from dimmi.importers.watson.message import (
-    CONFIDENCE,
-    INTENT,
-)
+from dimmi.importers.watson.message import CONFIDENCE, INTENT
 from dimmi.importers.watson.spel import (
     COMPARISONS,
     Call,

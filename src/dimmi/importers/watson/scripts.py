@@ -1,6 +1,5 @@
 """The dialog tests of IBM's WA-Testing-Tool, a table with a row for each turn, as conversation tests."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from dimmi.files import read_lines
 from dimmi.importers import names
 from dimmi.importers.draft import Draft
-from dimmi.records import read_rows
+from dimmi.records import loaded, read_rows
 
 SHAPE = 'A Watson dialog test has the columns "User Input" and "Match Output".'
 
@@ -37,7 +36,7 @@ def _turn(row: dict[str, str], where: str, draft: Draft) -> dict[str, Any]:
     for column, cell in row.items():
         if not cell or column in ("", "user input", "alternate intents", "turn"):
             continue
-        match column, _json(cell):
+        match column, loaded(cell):
             case "match output", _:
                 pattern = cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == "/" else cell
                 if _PLAIN.fullmatch(pattern) and "." not in pattern.rstrip("."):
@@ -63,10 +62,3 @@ def _turn(row: dict[str, str], where: str, draft: Draft) -> dict[str, Any]:
 
 def _entity(name: str) -> str:
     return (name.startswith("sys-") and names.builtin(name)) or name
-
-
-def _json(cell: str) -> Any:
-    try:
-        return json.loads(cell)
-    except ValueError:
-        return None

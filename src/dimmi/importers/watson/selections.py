@@ -4,22 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dimmi.importers.watson.code import (
-    Code,
-    constant,
-    piped,
-)
-from dimmi.importers.watson.message import (
-    key_of,
-)
-from dimmi.importers.watson.spel import (
-    COMPARISONS,
-    Literal,
-    Name,
-    Operation,
-    SpelError,
-    Tree,
-)
+from dimmi.importers.watson.code import Code, constant, piped
+from dimmi.importers.watson.message import key_of
+from dimmi.importers.watson.spel import COMPARISONS, Literal, Name, Operation, SpelError, Tree
 
 if TYPE_CHECKING:
     from dimmi.importers.watson.translator import Translator
