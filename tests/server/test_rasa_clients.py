@@ -9,7 +9,7 @@ import dimmi
 PROJECT = {
     "config.yml": """
 language: en
-pipeline: [{name: DucklingEntityExtractor, dimensions: [number]}]
+pipeline: [{name: DucklingEntityExtractor, dimensions: [number]}, name: FallbackClassifier]
 """,
     "domain.yml": """
 intents: [greet, affirm, travel, admin, whoami]

@@ -159,6 +159,8 @@ class BotFile(Part):
     """The contexts without which an intent is not heard."""
     out_of_scope: Examples = {}
     """Sentences to turn away."""
+    reject: bool = True
+    """Whether a message may be out of scope. If not, each gets its likeliest intent."""
     entities: dict[Name, Annotated[dict[Name, Synonyms], BeforeValidator(keyed)]] = {}
     """Types of value: each one's values, with their synonyms."""
     patterns: dict[Name, Text] = {}

@@ -18,15 +18,22 @@ def available(
 ) -> Understanding:
     """What `parse` makes of a message, in the bot's own intents."""
     if not bot.file.requires:
-        return parse(text, context)
+        return accepted(bot, parse(text, context))
     head = bot.twins.head
     as_learnt = replace(
         context, intent=context.intent and head(context.intent), expected=tuple(map(head, context.expected))
     )
-    heard = parse(text, as_learnt)
+    heard = accepted(bot, parse(text, as_learnt))
     if context.requested and heard.intent and heard.intent == as_learnt.intent:
         return replace(heard, intent=context.intent)  # A form outlasts the contexts that opened it.
     return _narrowed(bot, contexts, text, heard) if heard.ranking else heard
+
+
+def accepted(bot: Bot, heard: Understanding) -> Understanding:
+    """With the likeliest intent, in a bot that rejects nothing. Mere signs and counterexamples have none."""
+    if bot.file.reject or heard.intent or not heard.confidence:
+        return heard
+    return replace(heard, intent=heard.ranking[0].intent)
 
 
 def _narrowed(bot: Bot, contexts: Collection[str], text: str, heard: Understanding) -> Understanding:

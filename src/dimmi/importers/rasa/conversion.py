@@ -37,6 +37,7 @@ _KNOWN_COMPONENT = re.compile(
     "Tokenizer|Featurizer|Classifier|Extractor|SynonymMapper|ResponseSelector|NLP$"
     "|^(Rule|(Augmented)?Memoization|TED|UnexpecTEDIntent)Policy$|^(RasaFile|MultiProject)Importer$"
 )
+_ABOUT_REJECT = "The original had no FallbackClassifier. `true` turns away messages that are out of scope."
 _ABOUT_FILL = "What any message sets. The first rule of a variable that gives a value counts."
 
 
@@ -87,6 +88,9 @@ def build(reading: Reading) -> Draft:
     tree["history"] = Noted(events, "How many past events `after(...)` and the actions can see.")
     tree["variables"] = _variables(domain)
     tree["idle"] = _idle(domain)
+    # Without a pipeline, Rasa uses one that has a FallbackClassifier.
+    if project.components("pipeline", "") and not project.components("pipeline", "FallbackClassifier"):
+        tree["reject"] = Noted(False, _ABOUT_REJECT)
     for intent in domain.intents:
         if intent not in (*words.families, FALLBACK_INTENT):
             draft.intent(intent)

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dimmi import __version__
+from dimmi.dialogue.availability import accepted
 from dimmi.dialogue.state import Id, Message, Words
 from dimmi.records import Record
 from dimmi.runtime.protocols.rasa import RASA_VERSION
@@ -117,7 +118,7 @@ class _OpenWebhook:
 def _parsed(service: Service, name: str, asked: Asked) -> dict[str, Any]:
     loaded = service.runtime.hosted[name]
     now = datetime.now(loaded.bot.zone)
-    heard = loaded.model.parse(asked.text, now=now)
+    heard = accepted(loaded.bot, loaded.model.parse(asked.text, now=now))
     parsed = ParseData(loaded.bot, options_of(loaded.bot)).of(asked.text, heard, now)
     return parsed | ({"message_id": asked.message_id} if asked.message_id else {})
 
