@@ -79,6 +79,9 @@ def test_a_correction_of_a_complete_form_undoes_what_it_set(order):
     [
         ("no, Ava Byron", "2 for Ava Byron."),
         ("sorry, I meant ava", "2 for ava."),
+        ("no it's Ava", "2 for Ava."),
+        ("no, via roma 21", "2 for via roma 21."),
+        ("no it's fine", "Pardon?"),
         ("no, that is all", "Pardon?"),
         ("No, Thanks", "Pardon?"),
         ("No, I am fine", "Pardon?"),
@@ -86,6 +89,20 @@ def test_a_correction_of_a_complete_form_undoes_what_it_set(order):
 )
 def test_an_answer_without_a_type_is_corrected_only_by_plain_words_or_a_name(order, text, reply):
     assert order()(text) == [reply]
+
+
+def test_a_form_is_still_corrected_while_the_question_after_it_is_open(talk_to):
+    talk = talk_to("""
+        dialog:
+          - {intent: book, ask: {count: {type: number, prompt: Count}}, say: "{{ count }}?", then: [{intent: yes}]}
+    """)
+    talk("two", "book", entities={"number": ("two", 2)})
+    talk("hmm")
+    assert talk("make it three", "yes", **THREE) == ["3?"]
+
+
+def test_an_answer_that_is_repeated_at_the_confirmation_is_understood(confirming):
+    assert confirming("two", entities={"number": ("two", 2)}) == ["2, Ada?"]
 
 
 def test_only_the_next_message_corrects_a_complete_form(order):

@@ -102,7 +102,17 @@ def test_an_earlier_answer_is_corrected_while_another_is_asked_for(at_name):
     assert at_name("Ada") == ["2+3 on 2027-03-06 for Ada."]
 
 
-@pytest.mark.parametrize("text", ["no, three", "Sorry, I meant three.", "sorry, three", "anzi three"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no, three",
+        "Sorry, I meant three.",
+        "sorry, three",
+        "anzi three",
+        "no wait three",
+        "actually make it three",
+    ],
+)
 def test_a_correction_is_not_taken_for_the_next_answer_of_its_type(talk_to, text):
     talk = talk_to(TABLE)
     talk("book", "book")

@@ -35,12 +35,15 @@ def test_a_correction_is_read_as_an_answer_to_the_question_before(write_bot):
     [
         (["2 March 2031", "sorry, 4"], "4 on 2031-03-02. Until?"),
         (["2 March 2031", "sorry, 4 March 2031"], "People?"),
+        (["not 1 March 2031, 2 March 2031", "4"], "4 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "4 March 2031", "3, not 2", "1"], "3 and 1."),
+        (["2 March 2031", "two", "4 March 2031", "no, 3", "1"], "3 and 1."),
         (["2 March 2031", "two", "sorry, 4"], "4 on 2031-03-02. Until?"),
         (["2 March 2031", "two", "sorry, 4 March 2031"], "Children?"),
         (["2 March 2031", "two", "4 March 2031", "sorry, 1"], "2 and 1."),
     ],
 )
-def test_an_apology_answers_the_pending_question_unless_the_last_answer_had_its_type(write_bot, texts, reply):
+def test_a_value_answers_the_pending_question_or_corrects_by_the_words_around_it(write_bot, texts, reply):
     bot = """
         encoder: none
         intents: {book: [book a room, a room please], hours: [when are you open, opening hours]}
@@ -97,6 +100,22 @@ def test_a_long_message_may_answer_in_its_first_words(talk_to, text, whole, conf
     talk = talk_to("dialog: [{intent: help, say: Is it on, then: [{intent: yes}]}]")
     talk("help", "help")
     assert hear(talk.bot, talk.state, text, parse).intent == intent
+
+
+@pytest.mark.parametrize(("pipeline", "reply"), [("", "Hi"), (", name: FallbackClassifier", "Sorry")])
+def test_an_import_rejects_only_if_its_rasa_project_did(tmp_path, pipeline, reply):
+    (source := tmp_path / "rasa").mkdir()
+    (source / "data").mkdir()
+    (source / "config.yml").write_text(f"pipeline: [name: DIETClassifier{pipeline}]")
+    (source / "domain.yml").write_text("intents: [greet]\nresponses: {utter_hi: [text: Hi]}")
+    (source / "data/all.yml").write_text(
+        "nlu: [{intent: greet, examples: '- hello'}]\n"
+        "rules: [{rule: greet, steps: [intent: greet, action: utter_hi]}]"
+    )
+    dimmi.import_bot(source, tmp_path / "bot")
+    with dimmi.Runtime(tmp_path / "bot") as runtime:
+        turn = runtime.send("bot", dimmi.Message(conversation="c", text="the invoice is overdue")).turn
+    assert turn.replies[-1].text.startswith(reply)
 
 
 def test_a_message_out_of_scope_keeps_its_entities_and_no_guess(talk_to):

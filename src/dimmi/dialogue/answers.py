@@ -20,17 +20,28 @@ MAX_NAME = 40
 _NAME_BEFORE = re.compile(r"\b(?!(?:to|is|a|in)\b)(\w+)(?: (?:to|is|a|in))?[ :=]*$")
 _NAME_AFTER = re.compile(r" *(\w+)")
 _RANGE_GRAINS = ("day", "hour", "minute", "second")
+_SORRY = "oops|whoops|sorry|my bad|wait|scusa|scusi|aspetta"
+_RATHER = (
+    "no|nope|actually|i meant?|i said|(?:make|change) (?:it|that)|anzi|cioè|volevo dire|intendevo|ho detto|facciamo"
+    "|meglio"
+)
+_SMALL = "oh|ah|it['’]?s|it is|let['’]?s|can you|to|for|on|è|siamo|in|per"
 _CORRECTS = re.compile(
-    r"(?:\W*\b(?:no|oh|oops|sorry|wait|scusa|aspetta)\b)*"
-    r"\W*\b(?:no|actually|i meant?|make (?:it|that)|anzi|cioè|volevo dire|intendevo|facciamo|meglio)\b\W*",
+    rf"(?:\W*\b(?:{_SORRY}|{_SMALL})\b)*\W*\b(?:{_RATHER})\b(?:\W*\b(?:{_SORRY}|{_RATHER}|{_SMALL})\b)*\W*",
+    re.IGNORECASE,
+)
+_DENIES = re.compile(
+    r"\b(?:(?<!why )(?<!perché )(?:not|non)|instead of|rather than|invece d(?:i|el|ell[ae]))"
+    r"(?: (?:on|at|for|a|the|il|di|alle|per))? $",
     re.IGNORECASE,
 )
 _MEANT = re.compile(
     r"\W*(?:(?:no|oh|oops|sorry|scusa)\W+)*(?:i meant|volevo dire|intendevo)\W+", re.IGNORECASE
 )
-_APOLOGISES = re.compile(r"\W*(?:oops|sorry|scusa)\b\W*", re.IGNORECASE)
+_APOLOGISES = re.compile(rf"(?:\W*\b(?:oh|ah)\b)?(?:\W*\b(?:{_SORRY})\b)+\W*", re.IGNORECASE)
 _RENAMES = re.compile(
-    r"\W*(?i:no|anzi|sorry|scusa), +(?=(?!Thank|Grazie)(?:\d|[A-ZÀ-Þ][a-zß-ÿ])\S*(?: \S+){0,4}$)"
+    r"\W*(?i:(?:no|anzi|sorry|scusa)(?:,? +(?:it['’]?s|it is|è)|,)) +"
+    r"(?=(?!Thank|Grazie)(?:\d|[A-ZÀ-Þ][a-zß-ÿ])\S*(?: \S+){0,4}$|(?:\w+ ){2,4}\d+\w?$)"
 )
 _CLOSES = re.compile(r"\W*(?:(?:please|sorry|thanks|instead|grazie|scusa|per favore)\W*)?", re.IGNORECASE)
 
@@ -44,6 +55,8 @@ def answers(
 ) -> dict[str, Any]:
     """Slots answer the questions of their name. Any other value goes to a question of its type."""
     questions = bot.nodes[form.node].ask
+    if "correct" in bot.file.repair:
+        heard = replace(heard, slots=_affirmed(heard.slots, text), entities=_affirmed(heard.entities, text))
     types = {slot: type_of(bot, form.node, slot) for slot in slots}
     found: dict[str, list[Any]] = {}
     # A typed question takes only a value that resolved to its type: never "soonish" for a date.
@@ -82,6 +95,11 @@ def answers(
         if len(pair) == 2 and "end" in details and details.get("grain") in _RANGE_GRAINS:
             found |= {pair[0]: [value.value], pair[1]: [details["end"]]}
     return {slot: every if questions[slot].many else every[0] for slot, every in found.items()}
+
+
+def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
+    """Saturday alone, of "not Friday, Saturday"."""
+    return tuple(v for v in values if not _DENIES.search(text[max(0, v.start - MAX_NAME) : v.start]))
 
 
 def _labelled(types: Mapping[str, str | None], values: Sequence[Slot], text: str) -> Iterator[Slot]:
@@ -128,9 +146,13 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     pending = form.stage == "asking" and form.asking in questions and type_of(bot, form.node, form.asking)
     # A bare apology is for the message before. Unless that gave a value of this type, "sorry, 4" is an answer.
     last = () if form.misses or form.digressions else latest[:1]
-    for value in (each for each in heard.entities if _CLOSES.fullmatch(text[each.end :])):
-        for lead, slots in ((_CORRECTS, latest), (_APOLOGISES, last if value.entity == pending else latest)):
-            for slot in slots if lead.fullmatch(text[: value.start]) else ():
+    affirmed = _affirmed(heard.entities, text)
+    denied = {value.entity for value in heard.entities if value not in affirmed}
+    for value in affirmed:
+        lead = text[: value.start] if _CLOSES.fullmatch(text[value.end :]) else ""
+        is_plain = value.entity in denied or _CORRECTS.fullmatch(lead)
+        if is_plain or _APOLOGISES.fullmatch(lead):
+            for slot in last if value.entity == pending and not is_plain else latest:
                 if type_of(bot, form.node, slot) == value.entity:
                     return {slot: [value.value] if questions[slot].many else value.value}
     # Any words could follow a "no", so an answer without a type needs plainer ones, or the look of a name.

@@ -73,8 +73,8 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
         if own.next == "ask_again":
             walk.assign({slot: None})
         elif slot in found and slot in form.answered and len(walk.replies) == said:  # Or a case has spoken.
-            if walk.form and walk.previous not in (None, walk.variables.get(slot)):
-                walk.mended += walk.form.words_for(value)
+            changed = walk.previous not in (None, walk.variables.get(slot))
+            walk.mended += (walk.form or form).words_for(value) if changed else []
         if own.leaves or own.next in ("finish", "cancel"):
             return own
         flow = own if own.next == "wait" else flow or Flow()

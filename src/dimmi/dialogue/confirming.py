@@ -15,8 +15,8 @@ def hear(walk: Walk, form: Form) -> Move:
     """Yes goes on. A new value is confirmed in turn. No asks what to change, and the form asks for that again."""
     word = walk.pressed and walk.pressed.value
     yes, no = (word == each or phrases.says(each, walk.text) for each in ("yes", "no"))
-    found = forms.correction(walk, form) or forms.answered(walk, replace(form, asking=""))
-    found = {slot: value for slot, value in found.items() if value != walk.variables.get(slot)}
+    said = forms.correction(walk, form) or forms.answered(walk, replace(form, asking=""))
+    found = {slot: value for slot, value in said.items() if value != walk.variables.get(slot)}
     yes = yes or (not found and phrases.agrees(walk.text))
     if found and not (yes or no) and (other := forms.clear_request(walk, form)):
         return Flow(other)
@@ -39,6 +39,8 @@ def hear(walk: Walk, form: Form) -> Move:
             return Flow(other)
         walk.restore(dict.fromkeys(named or form.answered))
         return ask_again(walk, form)
+    if said and not found and walk.heard.intent in (None, walk.before.context.intent):
+        return ask_again(walk, form)  # An answer that is given once more is understood, but is no yes.
     return forms.respond(walk, form, found)
 
 

@@ -8,7 +8,7 @@ from dimmi.bot.bot import Bot
 from dimmi.dialogue import answers
 from dimmi.dialogue.availability import Parse, available
 from dimmi.dialogue.phrases import RESERVATION
-from dimmi.dialogue.state import LISTS, State
+from dimmi.dialogue.state import LISTS, Form, State
 from dimmi.dialogue.strays import without_stray_intent
 from dimmi.nlu.data import SURE, Understanding
 
@@ -37,9 +37,10 @@ def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
                 fits = is_weak and _answers_pending(bot, state, parse(text, context))
                 if fits and back:
                     break
-                heard = parse(text, replace(context, requested=() if fits else (slot,)))
-                if answers.correction(bot, form, heard, text):
-                    return heard
+                for requested in [()] if fits else _readings(bot, form, slot):
+                    heard = parse(text, replace(context, requested=requested))
+                    if answers.correction(bot, form, heard, text):
+                        return heard
     heard = parse(text, context)
     if heard.intent is None and not context.requested:
         # What the tagger guesses in a message that is out of scope is no value to keep.
@@ -51,6 +52,12 @@ def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
         if first.intent in context.expected and first.confidence >= SURE:
             return replace(heard, intent=first.intent, confidence=first.confidence, ranking=first.ranking)
     return without_stray_intent(bot, state, text, heard)
+
+
+def _readings(bot: Bot, form: Form, slot: str) -> list[tuple[str, ...]]:
+    """The questions to read a correction for. "No, 4" is a day only if the form has had no number."""
+    is_day = slot in bot.nodes[form.node].ask and answers.type_of(bot, form.node, slot) == "date"
+    return [(), (slot,)] if is_day else [(slot,)]
 
 
 def _answers_pending(bot: Bot, state: State, heard: Understanding) -> bool:

@@ -95,6 +95,9 @@ def after_aside(before: State, after: State) -> State:
 
 
 def _undoable(walk: Walk) -> Form | None:
+    is_held = walk.at and walk.at == walk.before.at and (walk.outcome == "fallback" or not walk.fired)
+    if is_held and not walk.completed:
+        return walk.before.completed  # The question that followed the form is still open.
     if not (walk.completed and walk.completed.answered and walk.repairs("correct")):
         return None
     then = walk.completed.before

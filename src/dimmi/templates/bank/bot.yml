@@ -17,6 +17,8 @@ intents:
     take [75 euros](amount) out of [savings](source)
     make a transfer from my [deposit account](source)
     move funds between my accounts
+    move some money to [savings](target)
+    send it all to [checking](target)
   lost_card: |
     I lost my card
     my credit card was stolen
@@ -46,6 +48,7 @@ intents:
   affirm: |
     yes
     yes, do it
+    ok
     please do
     confirm
     yes, block it
@@ -87,7 +90,10 @@ dialog:
     ask:
       source: {prompt: "From which account?", buttons: [Checking, Savings]}
       target: {prompt: "To which account?", buttons: [Checking, Savings]}
-      amount: How much?
+      amount:
+        prompt: How much?
+        valid: not text | has_pattern('(?i)[$£]|dollar|pound|usd|gbp')
+        invalid: These accounts are in euros.
     wait: false
     then:
       - name: same_account
@@ -104,6 +110,7 @@ dialog:
         then:
           - name: transferred
             intent: affirm
+            when: confidence >= 0.8  # A guess must not move money.
             set:
               balances: "{{ {source: balances[source] - amount, target: balances[target] + amount} }}"
             say: "Done. Your {{ target }} account now holds {{ balances[target] }} euros."
@@ -117,13 +124,19 @@ dialog:
       - {name: card_blocked, intent: affirm, say: Your card is blocked. A new one will arrive in five days.}
       - {name: card_kept, intent: deny, say: I have left it active.}
   - intent: fees
+    digress_in: returns  # A question that this interrupts is asked again.
     say: The account is free. A withdrawal abroad costs 2 euros.
   - intent: branch
+    digress_in: returns
     say: Our branches open on weekdays from 8:30 to 16:00. The map is at bank.example/branches.
   - intent: greet
     say: Hello. I can show a balance, make a transfer or block a card.
   - intent: thanks
     say: You are welcome.
+  - name: acknowledged
+    when: says('yes') or says('no')
+    digress_in: never
+    say: All right. I am here if you need anything else.
   - name: anything_else
     fallback: true
     say: I am sorry, I cannot help with that. Ask me about balances, transfers or cards.

@@ -37,11 +37,13 @@ intents:
     thanks
     thank you, goodbye
     that is helpful
+    ok
     bye
 
 out_of_scope: |
   what is your address
   I have lost my library card
+  I lost a book that I borrowed
 
 welcome: Hello, I am the town library's automated assistant.
 

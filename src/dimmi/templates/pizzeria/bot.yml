@@ -63,15 +63,15 @@ out_of_scope: |
 
 entities:
   pizza:
-    margherita: [margheritas, plain cheese]
+    margherita: [margheritas, margarita, margaritas, plain cheese]
     marinara: [marinaras]
     pepperoni: [diavola, salami]
     mushroom: [mushrooms, funghi]
     vegetarian: [veggie, vegetable]
   size:
-    small: [little]
+    small: [little, smallest]
     medium: [regular, normal]
-    large: [big, family]
+    large: [big, biggest, xl, family]
 
 variables:
   prices: {small: 7, medium: 9, large: 12}
@@ -120,6 +120,10 @@ dialog:
       - {name: only_looking, intent: deny, say: No problem. Ask me anything about the menu.}
   - intent: thanks
     say: Enjoy your meal!
+  - name: acknowledged  # A bare "ok" or "no" that answers no question.
+    when: says('yes') or says('no')
+    digress_in: never
+    say: All right. I am here if you need anything else.
   - name: anything_else
     fallback: true
     say: Sorry, I did not get that. I can take an order or show you the menu.

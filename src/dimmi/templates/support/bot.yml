@@ -152,6 +152,11 @@ dialog:
   - intent: goodbye
     say: Goodbye, and have a good day.
 
+  - name: acknowledged  # A bare "ok" or "no" that answers no question.
+    when: says('yes') or says('no')
+    digress_in: never
+    say: All right. I am here if you need anything else.
+
   - name: anything_else
     fallback: true
     say: Sorry, I did not understand that. Could you say it another way?

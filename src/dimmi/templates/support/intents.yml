@@ -83,6 +83,7 @@ intents:
     I want to cancel my order
     cancel my repair appointment
     when will I get my refund
+    I am still waiting for my money
   greet: |
     hello
     hi there
