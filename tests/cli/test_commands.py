@@ -37,6 +37,13 @@ def test_init_writes_a_sound_bot_named_after_its_folder(dimmi_cli, tmp_path):
     assert (tmp_path / "my desk" / "bot.yml").read_text() == "mine"
 
 
+def test_a_file_of_tests_is_run_on_the_bot_that_it_belongs_to(dimmi_cli, write_bot):
+    (tests := write_bot("dialog: [{say: Hi.}]") / "tests").mkdir()
+    for name in "ab":
+        (tests / f"{name}.yml").write_text("tests: [{name: greets, turns: [{user: hi}]}]")
+    assert "1 of 1 test passed" in dimmi_cli("test", tests / "a.yml").stdout
+
+
 def test_check_finds_a_missing_action_without_running_any_code(dimmi_cli, write_bot):
     folder = write_bot(ECHO, {"actions.py": "print('ran')\ndef noisey(call): ..."})
     done = dimmi_cli("check", folder, code=2)

@@ -63,6 +63,8 @@ def run_tests(
     from dimmi.authoring.junit import write_junit
     from dimmi.cli.authoring_reports import print_tests
 
+    if not files and bot.is_file() and (folder := bot.absolute().parent).name == "tests":
+        bot, files = folder.parent, [bot]
     run = dimmi.run_tests(bot, files or (), only=only, live=live)
     print_tests(run, missed)
     if junit:

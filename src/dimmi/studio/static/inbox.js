@@ -132,7 +132,7 @@ on("click", "[data-release]", (button) => busy(button, async () => {
   drafted(await post("inbox/roll-back", { release: button.dataset.release }));
   toast("Rolled back. Its examples are in the draft again.");
 }));
-on("keydown", "#review", (_, event) => event.key === "p" && !event.ctrlKey && !event.metaKey && $("#publish").click());
+on("keydown", "#review", (_, event) => event.key.toLowerCase() === "p" && !event.ctrlKey && !event.metaKey && $("#publish").click());
 $("#review").addEventListener("close", () => refresh(true));
 
 const control = (selector) => (current() && !$(".cluster", current()) ? $(selector, current()) : null);

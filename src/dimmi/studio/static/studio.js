@@ -60,9 +60,10 @@ export function keys(handlers) {
   document.addEventListener("keydown", (event) => {
     const taken = ["Enter", " "].includes(event.key) ? "input, textarea, select, button, a, summary" : "input, textarea, select";
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(taken) || $("dialog[open]")) return;
-    if (!Object.hasOwn(handlers, event.key)) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key; // The page shows them as capitals.
+    if (!Object.hasOwn(handlers, key)) return;
     event.preventDefault();
-    handlers[event.key](event);
+    handlers[key](event);
   });
 }
 
