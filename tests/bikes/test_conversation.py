@@ -56,6 +56,14 @@ def test_the_sample_answers_and_says_that_it_is_one(open_chat):
     assert "Porta Susa ha 11 bici" in say("trovami una bici vicino a porta susa", minutes=130)
 
 
+def test_a_place_that_was_not_found_is_not_held_against_later_messages(open_chat):
+    say = open_chat()
+    assert "cannot find" in say("find a bike near xyzzy street")
+    assert say("thanks").endswith("share your location. (share your location)")
+    say("i am in piazza statuto")
+    assert "near Piazza Statuto" in say("where am i")
+
+
 def test_a_trip_carries_its_places_over_and_learns_where_home_is(open_chat):
     say = open_chat()
     assert "Where are you?" in say("take me home")

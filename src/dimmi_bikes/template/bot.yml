@@ -104,7 +104,9 @@ dialog:
               - {when: "form.value | matches(here_words)", set: {doubts: {}}, say: {when: not memory.position, use: position_unknown}, next: ask_again}
               - {when: "form.value | matches(no_place_words)", set: {doubts: "{{ doubts | put(form.asking, {'declined': true}) }}"}, next: ask_again}
               - {when: "there and form.value == slots.to and form.value | matches('(?i)there|l[iìà]')", set: {to: "{{ there }}"}}
-              - do: &resolve
+              - set:  # "I am at" is no further try at a place that was not found.
+                  doubts: "{{ doubts | put(form.asking, doubts[form.asking] | drop('mine')) if doubts[form.asking].words and mentions(i_am_words) else doubts }}"
+                do: &resolve
                   action: resolve_place
                   send:
                     choice: "{{ text if dashed else ordinal }}"

@@ -172,6 +172,17 @@ intents:
       ebike
       a normal one
       a regular one instead
+      bike near [Wandsworth](location) pls
+      a bike by [ospedale San Giovanni Bosco](location) plz
+      bikes [clapham](location) thx
+      look for a bike [Gracia](location)
+      i need a bike in [via Cavour in Florence](location)
+      find a bike near [rue Lepic in Paris](location)
+      any bike close to [stazione di Bologna Centrale](location) asap
+      find me a bike in [kortrijk](location) now
+      is there a bike at [Museum of Natural History](location) today
+      i search bike near [strada Val Salice](location)
+      where r bikes in [shoreditch](location)
     it: |
       elettrica
       una normale
@@ -262,6 +273,14 @@ intents:
       cerca una bici vicino a [piazza della Repubblica](location)
       voglio una bici vicino al [parco Sempione](location)
       trova una bici libera in [via Monginevro](location)
+      trovami una bici in [via Cavour a Firenze](location)
+      cerco una bici alla [stazione di Bologna Centrale](location)
+      una bici vicino all'[ospedale San Giovanni Bosco](location) per favore
+      bici a [cinisello balsamo](location) grazie
+      mi trovi una bici davanti alla [chiesa di Santa Rita](location)
+      c'è una bici sul [lungarno Vespucci](location) adesso?
+      vorrei una bici nel [quartiere Isola](location)
+      trova bici vicino agli [Uffizi](location)
 
   search_slot:
     en: |
@@ -398,6 +417,12 @@ intents:
       where can I leave the bike in [Paris](location)
       i need an empty slot near [Rockefeller Center](location)
       i want to drop my bike near [corso Stati Uniti](location)
+      free places near [Wandsworth](location) pls
+      is there a free place for a bike near [hakaniemi](location)
+      any places to put a bike at [ospedale San Giovanni Bosco](location)
+      space for a bike in [via Cavour in Florence](location)?
+      i want to leave the bike in [kortrijk](location) now
+      where can i let the bike [clapham](location)
     it: |
       dove posso lasciare la bici?
       dove lascio la bici
@@ -465,6 +490,12 @@ intents:
       c'è posto?
       dove posso lasciare la mia bici in [corso Stati Uniti](location)
       trovami un parcheggio a [Porta Romana](location)
+      c'è posto in [via Cavour a Firenze](location)?
+      c'è posto a [cinisello balsamo](location)
+      ce posto vicino alla [chiesa di Santa Rita](location)
+      c'è spazio alla [stazione di Bologna Centrale](location) adesso?
+      lascio la bici all'[ospedale San Giovanni Bosco](location), c'è posto?
+      dove la poso in [strada Val Salice](location) per favore
 
   plan_trip:
     en: |
@@ -627,6 +658,19 @@ intents:
       how do I get from [Lumière - Saint-Paul](from) to [Bellecour](to)
       I need to ride from [Gare du Midi](from) to [Flagey - Étangs d'Ixelles](to)
       route to [Carnot - Quai des Chartrons](to)
+      take me to [wandsworth](to) pls
+      route to [ospedale San Giovanni Bosco](to) plz
+      i want to go [clapham](to) thx
+      wanna go [strada Val Salice](to)
+      destination [kortrijk](to)
+      destination: [via Cavour in Florence](to)
+      i need indications for [Gracia](to)
+      give me indications from [lambrate](from) to [segrate](to)
+      i want to go from [rue Lepic in Paris](from) to [Vincennes](to)
+      from [via Sacchi in Turin](from) to [piazza Bengasi in Turin](to)
+      how do i go from [stazione di Bologna Centrale](from) to [piazza del Nettuno in Bologna](to)
+      i need to go to [Museum of Natural History](to) now
+      i want to go from [shoreditch](from) to [Isle of Dogs](to) today
     it: |
       voglio andare da [Piazza Castello](from) a [Porta Susa](to)
       voglio andare da [porta nuova](from) al [politecnico](to)
@@ -717,6 +761,27 @@ intents:
       accompagnami da [Gare du Midi](from) a [Flagey - Étangs d'Ixelles](to)
       percorso da [Victor Segalen - Capucins](from) a [Carnot - Quai des Chartrons](to)
       devo andare a [Cairoli - Castello](to)
+      mi porti in [strada Val Salice](to)
+      mi porti a [cinisello balsamo](to) per favore
+      mi accompagni alla [chiesa di Santa Rita](to)?
+      puoi portarmi all'[ospedale San Giovanni Bosco](to)
+      voglio andare in [via Cavour a Firenze](to)
+      devo andare in [corso Lodi a Milano](to) adesso
+      da [via Sacchi a Torino](from) a [piazza Bengasi](to)
+      voglio andare da [piazza Cairoli](from) a [corso Lodi a Milano](to)
+      da [via Rizzoli a Bologna](from) a [piazza dell'Unità a Bologna](to)
+      dalla [stazione di Bologna Centrale](from) a [piazza del Nettuno](to)
+      vorrei andare dalla [stazione di Santa Maria Novella](from) agli [Uffizi](to)
+      dal [duomo di Monza](from) alla [stazione di Sesto San Giovanni](to)
+      devo andare dall'[ospedale Niguarda](from) all'[arco della Pace](to)
+      come vado dall'[Eur](from) all'[isola Tiberina](to)
+      vai da [segrate](from) a [lambrate](to)
+      vai da [Borgo Panigale](from) ad [Anzola](to)
+      da [Città Studi](from) ad [affori](to) grazie
+      vado al [mercato di Rialto](to) partendo da [campo San Polo](from)
+      andare a [collegno](to) partendo dalla [reggia di Venaria](from)
+      indicazioni per la [basilica di Superga](to) da [via De Sanctis](from)
+      dallo [stadio Meazza](from) ai [giardini di Porta Venezia](to)
 
   city_supported:
     en: |
@@ -812,6 +877,19 @@ intents:
       tell me the supported cities
       which places do you cover
       how many cities do you support?
+      are you working in [kortrijk](location)
+      is [Stoke on Trent](location) supported
+      is [frankfurt am main](location) available?
+      is [San Benedetto del Tronto](location) supported?
+      is [Alcala de Henares](location) available
+      is [akron](location) available?
+      is [aix en provence](location) covered
+      what about [utrecht](location)?
+      what about [Tucson](location)
+      and in [bielefeld](location), does it work?
+      do you have bikes in the city of [Getafe](location)?
+      do you work in [wigan](location)
+      can i use it in [carpi](location)
     it: |
       [Torino](location) è supportata?
       [milano](location) è supportata
@@ -857,6 +935,17 @@ intents:
       il bike sharing c'è anche a [Savona](location)?
       vai anche a [Amsterdam](location)?
       che città sono disponibili?
+      funzioni a [carpi](location)
+      funzioni anche ad [abano terme](location)
+      funziona a [san benedetto del tronto](location)
+      vai bene per [Utrecht](location)?
+      [cinisello balsamo](location) è supportata
+      [foligno](location) è supportata
+      [montecatini terme](location) è coperta?
+      e [imola](location) è supportata?
+      e [gallarate](location)? è servita?
+      è supportata [L'Aquila](location)?
+      supporti [francoforte sul meno](location)
 
   set_position:
     en: |
@@ -978,6 +1067,26 @@ intents:
       [Milan](location)
       [New York](location)
       [Hyde Park](location)
+      i'm in [kortrijk](location)
+      i'm in [wigan](location)
+      im in [carpi](location) now
+      i am in [aix en provence](location)
+      I am in [Akron](location)
+      i'm at [ospedale San Giovanni Bosco](location) right now
+      i am in [via Cavour in Florence](location)
+      I'm at [stazione di Bologna Centrale](location)
+      i am [clapham](location)
+      here at [shoreditch](location)
+      I'm here: [strada Val Salice](location)
+      in [bielefeld](location)
+      in [Getafe](location)
+      [rue Lepic in Paris](location)
+      [Museum of Natural History](location)
+      [corso giulio cesare](location)
+      [corso umberto primo](location)
+      [wandsworth](location)
+      [Tucson](location)
+      [utrecht](location)
     it: |
       sono in [piazza Castello](location)
       sono in [via roma](location)
@@ -1041,6 +1150,20 @@ intents:
       [via dei Mille](location)
       [piazza della Repubblica](location)
       [Napoli](location)
+      sono in [via Cavour a Firenze](location)
+      mi trovo in [corso Lodi a Milano](location)
+      sono alla [stazione di Bologna Centrale](location)
+      sono all'[ospedale San Giovanni Bosco](location)
+      sono ad [abano terme](location)
+      sono a [foligno](location) adesso
+      mi trovo nei pressi della [chiesa di Santa Rita](location)
+      sono sul [lungarno Vespucci](location)
+      sono agli [Uffizi](location)
+      a [gallarate](location)
+      alla [reggia di Venaria](location)
+      [strada Val Salice](location)
+      [borgo panigale](location)
+      [Collegno](location)
 
   ask_position:
     en: |
@@ -1093,6 +1216,14 @@ intents:
       can you tell where i am
       which location are you using
       locate
+      what are my coordinates
+      give me my gps position
+      do you have my gps?
+      i need to know my location
+      I'd like to see my position
+      pull up where I am
+      can you get my position by yourself
+      don't you know my position?
     it: |
       dove sono?
       dove sono adesso
@@ -1122,6 +1253,10 @@ intents:
       mi dici dove sono?
       quale posizione conosci
       sai la mia posizione?
+      quali sono le mie coordinate
+      vedi il mio gps?
+      non sai dove sono?
+      vorrei sapere la mia posizione
 
   booking:
     en: |
@@ -1192,6 +1327,10 @@ intents:
       are you able to book bikes?
       can you reserve one for me?
       book a slot
+      book me a bike near [rue Lepic in Paris](location)
+      book a bike at [wandsworth](location) pls
+      book one near [stazione di Bologna Centrale](location) for me
+      reserve a bike in [kortrijk](location) for tonight
     it: |
       prenota una bici
       prenotami una bici
@@ -1227,6 +1366,8 @@ intents:
       prenota la bici
       posso prenotare una bici?
       voglio fare una prenotazione
+      prenotami una bici in [via Cavour a Firenze](location)
+      prenota una bici alla [stazione di Bologna Centrale](location) per domani
 
   greeting:
     en: |
@@ -1293,6 +1434,16 @@ intents:
       how do you do
       hey, how are you?
       hello :)
+      how have you been?
+      are you ok?
+      you doing alright today?
+      is everything fine with you
+      how's life
+      how is your day going
+      how is my favourite bot
+      wakey wakey
+      bonjour
+      good to see you again
     it: |
       ciao
       Ciao!
@@ -1418,6 +1569,17 @@ intents:
       what is it about
       can you give me information
       are you a robot
+      which topics do you know about?
+      what subjects can I ask about
+      which company is behind you
+      who programmed this bot
+      who wrote your software?
+      who owns you
+      are you an AI?
+      is this an artificial intelligence
+      am I chatting with a real person or a machine
+      what should I call you
+      what's the name of this assistant
     it: |
       cosa sai fare?
       cosa puoi fare
@@ -1571,6 +1733,26 @@ intents:
       goodnight
       see you tomorrow
       have a good evening
+      nice talking to you
+      it was a pleasure to chat, bye
+      good chatting with you
+      I enjoyed our conversation
+      that was fun, speak soon
+      we'll speak again later
+      I must be going
+      gotta go
+      i'm off now
+      go easy, mate
+      so long
+      farewell
+      ok i'm going there
+      ok I'll take it
+      alright, on my way
+      yes that's right
+      yes, absolutely
+      true
+      mm hmm
+      good bot
     it: |
       va bene
       vabbè
@@ -1626,6 +1808,12 @@ intents:
       chiaro
       bello
       ok d'accordo
+      è stato un piacere
+      bello parlare con te, ciao
+      devo andare
+      ok ci vado subito
+      va bene, la prendo
+      sì, esatto
 
   thank:
     en: |
@@ -1682,6 +1870,11 @@ intents:
       very good, thank you
       awesome, thanks
       thanks, see you
+      I owe you one
+      you've been a great help
+      that was a good answer, thanks
+      you're a star
+      obliged to you
     it: |
       grazie
       Grazie!

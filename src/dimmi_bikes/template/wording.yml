@@ -24,7 +24,7 @@ responses:
     use: >-
       {{ 'which_place' if doubts[form.asking].choices
       else 'unsaved_place' if doubts[form.asking].unsaved and doubts[form.asking].unsaved == doubts[form.asking].words
-      else 'unknown_place' if doubts[form.asking].words
+      else 'unknown_place' if doubts[form.asking].words and not (message.returning or says('yes') or says('no'))
       else 'where_to' if form.asking == 'to'
       else 'still_there' if memory.position and not doubts[form.asking]
       else 'where_are_you' }}
