@@ -1,5 +1,6 @@
 """Making, loading, checking and talking to bots."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -57,6 +58,13 @@ def start_rasa(size, folder):
     return rasa("--help")
 
 
+@case("The demo, with an empty cache of models", "`dimmi demo`")
+def demo(size, folder):
+    (cache := folder / "demo-cache").mkdir()
+    (cache / "encoders").symlink_to(dimmi.cache_folder() / "encoders")
+    return command(DIMMI, "demo", "-o", folder / "demo", env=os.environ | {"DIMMI_CACHE": str(cache)})
+
+
 @case("A new bot", "`dimmi init`")
 def init(size, folder):
     return command(DIMMI, "init", folder / "new")
@@ -76,6 +84,12 @@ def schema(size, folder):
 @case("", "`link_schemas()`", *NODES)
 def schema_api(size, folder):
     return warm(dimmi.link_schemas, edited(size, folder), folder)
+
+
+@case("", "`json_schema()`")
+def json_schema(size, folder):
+    dimmi.json_schema("tests")
+    return call(dimmi.json_schema)
 
 
 @case("Load, after an edit", "`read_bot()`", *NODES)

@@ -25,7 +25,10 @@ for platform in generated_bots.PLATFORMS:
     globals()[platform.lower()] = case(platform, "`dimmi import`", *EXAMPLES)(partial(imported, platform))
 
 
-@case("Watson", "`import_bot()`", *EXAMPLES)
-def watson_api(size, folder):
-    dimmi.import_bot(export("Watson", 20, folder), folder / "first-import")
-    return call(partial(dimmi.import_bot, export("Watson", size, folder), folder / f"Watson{size}-api"))
+def imported_api(platform, size, folder):
+    dimmi.import_bot(export(platform, 20, folder), folder / f"{platform}-first")
+    return call(partial(dimmi.import_bot, export(platform, size, folder), folder / f"{platform}{size}-api"))
+
+
+watson_api = case("Watson", "`import_bot()`", *EXAMPLES)(partial(imported_api, "Watson"))
+rasa_api = case("Rasa", "`import_bot()`", *EXAMPLES)(partial(imported_api, "Rasa"))

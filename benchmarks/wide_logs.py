@@ -211,15 +211,47 @@ def structure_plain(size, folder):
     return call(run) | kin(model.classes_.tolist(), model.coefs_[-1].T)
 
 
+def bot2vec(size, folder, *options):
+    """Figures, and what was printed."""
+    words = DIMMI, "bot2vec", fleet_data.enlarged(size), *options
+    figures = command("sh", "-c", '"$@" > vectors.jsonl', "-", *words, cwd=folder)
+    return figures, pl.read_ndjson(folder / "vectors.jsonl")
+
+
+def embedded(size, folder, *options):
+    figures, printed = bot2vec(size, folder, *options)
+    return figures | kin(printed["bot"].to_list(), np.array(printed["vector"].to_list()))
+
+
 @case("The same by content", "`dimmi bot2vec`", *FLEET)
 def content(size, folder):
-    words = DIMMI, "bot2vec", fleet_data.enlarged(size), "--basis", "content"
-    figures = command("sh", "-c", '"$@" > vectors.jsonl', "-", *words, cwd=folder)
-    printed = pl.read_ndjson(folder / "vectors.jsonl")
-    return figures | kin(printed["bot"].to_list(), np.array(printed["vector"].to_list()))
+    return embedded(size, folder, "--basis", "content")
 
 
 @content.peer("pandas, mean TF-IDF")
 def content_plain(size, folder):
     figures, means = plain("vectors", fleet_data.enlarged(size), folder), pl.read_csv(folder / "vectors.csv")
     return figures | kin(means.columns, means.to_numpy().T)
+
+
+@case("The same by sequence", "`dimmi bot2vec`", *FLEET)
+def sequence(size, folder):
+    return embedded(size, folder, "--basis", "sequence", "--bots", GRAPHS)
+
+
+def saved_fleet(folder):
+    """A model of both default bases, from other draws of the same bots' conversations."""
+    return once(
+        folder / "fleet", lambda path: bot2vec(10_000, folder, "--bots", GRAPHS, "--save-model", path)
+    )
+
+
+@case("Place them on a saved model, by both default bases", "`dimmi bot2vec`", *FLEET)
+def place(size, folder):
+    return bot2vec(size, folder, "--bots", GRAPHS, "--model", saved_fleet(folder))[0]
+
+
+@case("", "`embed_bots()`", *FLEET)
+def place_api(size, folder):
+    logs, model = fleet_data.enlarged(size), saved_fleet(folder)
+    return call(lambda: dimmi.embed_bots(logs, bots=GRAPHS, vectors=dimmi.Bot2Vec(model=model)))

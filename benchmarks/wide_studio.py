@@ -7,12 +7,13 @@ from functools import partial
 from itertools import repeat
 from uuid import uuid4
 
-from cases import case, peak_mb
+from cases import call, case, peak_mb
 from running import NODES, TURNS, logged, messages, new_database, support, timed
 from serving_load import family
 from studio import BOTS, studio
 
 import dimmi
+from dimmi.teaching.releases import latest_release
 
 
 @contextmanager
@@ -79,15 +80,35 @@ fleet = page("Fleet", "A bot", "/fleet?bot=support&view=bot")
 inbox = page("Inbox", "The first visit", "/inbox?bot=support", first=True)
 
 
+def lesson_text():
+    """With a number that was never trained on, so that no model is in the cache."""
+    return f"do you sell gift cards of {uuid4().int % 10**6} points"
+
+
 @case("", "Retrain and review", *TURNS)
 def retrain(size, folder):
-    """The lesson has a number that was never trained on, so that no model is in the cache."""
     with opened(folder, size, analysed(folder, size)) as client:
-        said = {"conversation": "lesson", "text": f"do you sell gift cards of {uuid4().int % 10**6} points"}
+        said = {"conversation": "lesson", "text": lesson_text()}
         client.post("/api/bots/support/messages", json=said).raise_for_status()
         lesson = {"sentences": [said | {"number": 1}], "intent": "store_information"}
         client.post("/inbox/teach?bot=support", json=lesson).raise_for_status()
         return timed(client.pid, lambda: client.post("/inbox/retrain?bot=support").raise_for_status(), 0)
+
+
+@case("Teach, review, publish and roll back", "`Teacher`", *TURNS)
+def teach(size, folder):
+    home = shutil.copytree(logged(folder, size), folder / f"taught{size}")
+    with dimmi.Runtime(home / "support", home / "dimmi.db") as runtime:
+        runtime.send("support", dimmi.Message(conversation="lesson", text=(text := lesson_text())))
+        teacher = dimmi.Teacher(runtime, "support")
+
+        def run():
+            lesson = dimmi.Sentence("lesson", 1, text)
+            teacher.lessons.teach(runtime.bot("support"), [lesson], "store_information")
+            teacher.publish(teacher.review().draft.digest)
+            teacher.roll_back(latest_release(teacher.engine, "support").id)
+
+        return call(run)
 
 
 def trying(feature, through, path, bodies):
