@@ -87,6 +87,12 @@ def test_a_form_waits_for_a_digression_with_its_own_question(at_name):
     assert at_name("Ada") == ["2+0 on 2027-03-05 for Ada."]
 
 
+@pytest.mark.parametrize("text", ["hold on", "One sec, let me check.", "un attimo"])
+def test_a_wish_for_time_is_no_answer(at_name, text):
+    assert at_name(text) == ["Take your time."]
+    assert at_name("Ada") == ["2+0 on 2027-03-05 for Ada."]
+
+
 def test_a_doubtful_intent_loses_to_an_answer_and_beats_no_answer(at_name):
     assert at_name("open late?", "hours", confidence=0.6) == ["Nine to five.", "Name?"]
     assert at_name("Day", "hours", confidence=0.6) == ["2+0 on 2027-03-05 for Day."]

@@ -108,6 +108,7 @@ class Wording(Part):
     corrected: Sayings | None = None
     redo: Sayings | None = None
     kept: Sayings | None = None
+    waiting: Sayings | None = None
     clarify: Sayings | None = None
     rephrase: Sayings | None = None
     restarted: Sayings | None = None

@@ -31,8 +31,8 @@ _CORRECTS = re.compile(
     re.IGNORECASE,
 )
 _DENIES = re.compile(
-    r"\b(?:(?<!why )(?<!perché )(?:not|non)|instead of|rather than|invece d(?:i|el|ell[ae]))"
-    r"(?: (?:on|at|for|a|the|il|di|alle|per))? $",
+    r"\b(?:(?<!why )(?<!perché )(?:not|non)|instead of|rather than|invece d(?:i|el|ell[ae])"
+    r"|any\w*(?: \w+)? but|except|tranne)(?: (?:on|at|for|a|the|il|di|alle|per))? $",
     re.IGNORECASE,
 )
 _MEANT = re.compile(

@@ -40,6 +40,8 @@ _PHRASES = {
     "give_up": r"(?:cancel|stop|forget|drop|annulla(?:re)?) (?:the|my|this|that|il|la|quest[oa]) \w+(?: \w+)?"
     r"|annulla(?:re)? l'\w+|i (?:do ?n[o']?t|no longer) (?:want|need) (?:[\w ]{1,30} any ?more|it|this|to continue)"
     r"|non (?:lo |la )?(?:voglio|mi serve|mi interessa) piu(?: \w+){0,3}|exit|esci|abbrechen|annuler|cancelar",
+    "wait": r"(?:(?:(?:hold|hang) on|wait|(?:(?:wait|just|give me) )?(?:a|one|1) (?:sec(?:ond)?|moment|min(?:ute)?)"
+    r"|let me (?:check|see|look|think|find it)|aspett[ai]|(?:solo )?un (?:attimo|momento|secondo)|controllo)\W*){1,3}",
     "first": "(?:the |il |la )?(?:1|1st|first|former|prim[oa])(?: one)?",
     "second": "(?:the |il |la )?(?:2|2nd|second|latter|second[oa])(?: one)?",
     "third": "(?:the |il |la )?(?:3|3rd|third|terz[oa])(?: one)?",

@@ -1,6 +1,6 @@
 """What the engine does about the conversation itself: disclose, repeat, start over, escalate."""
 
-from dimmi.dialogue import phrases, speech
+from dimmi.dialogue import answers, phrases, speech
 from dimmi.dialogue.state import NEITHER
 from dimmi.dialogue.walk import MAX_MISSES, Walk
 
@@ -29,6 +29,9 @@ def interject(walk: Walk) -> bool:
     if walk.bot.file.disclose and asks_to(walk, "automated"):
         speech.say_wording(walk, "automated")
         again = before.said[-1:] if walk.at or walk.form else ()
+    elif before.waiting and walk.repairs("hold") and _asks_to_wait(walk):
+        speech.say_wording(walk, "waiting")
+        walk.offers, again = list(before.offers), ()
     elif not (walk.repairs("repeat") and (again := before.said) and asks_to(walk, "repeat")):
         return False
     walk.renewed.update(walk.contexts)
@@ -36,6 +39,13 @@ def interject(walk: Walk) -> bool:
         walk.repeat_from, walk.offers = len(walk.replies), list(before.offers)
         walk.replies += again
     return True
+
+
+def _asks_to_wait(walk: Walk) -> bool:
+    """ "One minute" is an answer to "How long?"."""
+    form = walk.form
+    kind = form and answers.type_of(walk.bot, form.node, form.asking)
+    return kind != "duration" and asks_to(walk, "wait")
 
 
 def hold(walk: Walk) -> None:
