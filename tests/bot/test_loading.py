@@ -7,6 +7,8 @@ NODE = "dialog:\n  - say: Hello\n"
 
 # A bot.yml, the line of its mistake, and words of the remedy.
 MISTAKES = {
+    "language of examples": (NODE + "intents: {a: {english: hi}}\n", 3, '"english" is not a language code'),
+    "empty name": (NODE + 'intents: {"": hi}\n', 3, "`intents` needs a name or a text that is not empty"),
     "jump": (
         "dialog:\n  - name: wired\n    jump: echo_tset\n  - name: echo_test\n",
         3,

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from dimmi.bot import expressions
 from dimmi.bot.validation import already_checked
 from dimmi.bot.yaml_file import Cut, Folded, Joined, Unquoted
-from dimmi.nlu.languages import Language
+from dimmi.nlu.languages import language_code
 
 _LITERAL = re.compile(r"(?ai)true|false|null|-?(0|[1-9]\d{0,999})(\.\d+)?(?P<exponent>e[-+]\d+)?")
 
@@ -112,7 +112,8 @@ Name = Annotated[str, Field(min_length=1)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(listed)]
 Text = Annotated[str, BeforeValidator(whole)]
 Template = Annotated[Text, AfterValidator(_template)]
-Translated = Annotated[dict[Literal[""] | Language, Template], BeforeValidator(short_for(""))]
+_LanguageKey = Annotated[str, AfterValidator(lambda code: code and language_code(code))]
+Translated = Annotated[dict[_LanguageKey, Template], BeforeValidator(short_for(""))]
 """A template by language. The key "" is every language."""
 Condition = Annotated[Name, BeforeValidator(_condition)]
 Value = Annotated[Any, BeforeValidator(_value)]
@@ -121,6 +122,6 @@ Values = dict[Name, Value]
 Data = Annotated[Any, BeforeValidator(lambda value: literal(value))]
 """Any data, taken as it is."""
 Lines = Annotated[tuple[Text, ...], BeforeValidator(_lines)]
-Examples = Annotated[dict[Literal[""] | Language, Lines], BeforeValidator(short_for(""))]
+Examples = Annotated[dict[_LanguageKey, Lines], BeforeValidator(short_for(""))]
 """Lines by language. The key "" is the bot's first language."""
 Synonyms = Annotated[tuple[Text, ...], BeforeValidator(listed), BeforeValidator(_one)]

@@ -131,13 +131,9 @@ def _passing_none(name: str, function: Callable[..., Any]) -> Callable[..., Any]
         result = context.call(
             function, as_number(value) if name in ("abs", "round") else value, *arguments, **named
         )
-        return (
-            None
-            if isinstance(result, jinja2.Undefined)
-            else list(result)
-            if isinstance(result, Iterator)
-            else result
-        )
+        if isinstance(result, Iterator):
+            return list(result)
+        return None if isinstance(result, jinja2.Undefined) else result
 
     return call
 

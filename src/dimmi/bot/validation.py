@@ -20,6 +20,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Mistake = tuple[tuple[str | int, ...], str]
 _EXPECTED = {
     "string_type": 'text. If the text holds ": " or starts with a bracket, put it in quotes',
+    "string_too_short": "a name or a text that is not empty",
     "tuple_type": 'a list, with "- " before each item',
     "dict_type": "lines of the form `name: value`",
     "model_type": "lines of the form `key: value`",
@@ -68,7 +69,7 @@ def _explain(error: Any, above: tuple[str, ...]) -> Mistake:
     path, cause = (*above, *error["loc"]), error.get("ctx", {}).get("error")
     if cause is not None:
         return (*path, *(cause.path if isinstance(cause, PlacedError) else ())), str(cause)
-    key = next((step for step in reversed(path) if step and isinstance(step, str)), "")
+    key = next((step for step in reversed(path) if isinstance(step, str) and step not in ("", "[key]")), "")
     if error["type"] == "missing":
         return path, f"`{key}` is missing."
     if expected := _EXPECTED.get(error["type"]) or _EXPECTED.get(f"{error['type']} {key}"):
