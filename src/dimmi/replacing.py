@@ -98,7 +98,7 @@ def _move(folder: Path, decided: float) -> None:
             new.replace(targets[name])
         with suppress(OSError):
             new.parent.rmdir()
-    (folder / MOVES).unlink()
+    (folder / MOVES).unlink(missing_ok=True)
 
 
 def _is_stream(path: Path) -> bool:

@@ -148,9 +148,9 @@ def test_any_sentence_stays_an_example_as_it_was(bring):
 
 def test_credentials_in_an_address_become_references():
     draft = Draft("any")
-    address = draft.address("https://ada:pw@example.org/${HOME}?key=s3cret", "hook")
-    assert address == "https://${BOT_LOGIN}@example.org/$%7BHOME}?key=${BOT_KEY}"
-    assert list(draft.environment) == ["BOT_LOGIN", "BOT_KEY"]
+    address = draft.address("https://ada:pw@example.org/${HOME}?key=s3cret&t0ken&none=", "hook")
+    assert address == "https://${BOT_LOGIN}@example.org/$%7BHOME}?key=${BOT_KEY}&${BOT_QUERY}&none="
+    assert list(draft.environment) == ["BOT_LOGIN", "BOT_KEY", "BOT_QUERY"]
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,13 @@ class Draft:
             return self.hidden(label, f"{where}, {label} in the address")
 
         url = re.sub(r"(?<=://)[^/?#]+(?=@)", lambda _: hidden("login"), url.replace("${", "$%7B"))
-        return re.sub(r"(?<=[?&])([^=&]+)=[^&]+", lambda field: f"{field[1]}={hidden(field[1])}", url)
+        start, mark, query = url.partition("?")
+        fields = (field.partition("=") for field in query.split("&"))
+        safe = (
+            f"{name}={value and hidden(name)}" if sign else name and hidden("query")
+            for name, sign, value in fields
+        )
+        return start + mark + "&".join(safe)
 
     def reply(self, text: str, where: str) -> str:
         safe, stripped = markdown(text)
