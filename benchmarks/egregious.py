@@ -1,4 +1,4 @@
-"""Our Table 2, the detection of egregious conversations: python benchmarks/egregious.py [SET...]
+"""Our Table 2, the detection of egregious conversations: python benchmarks/egregious.py [--curve] [SET...]
 
 Pooled is 10 folds over all the bots' conversations, as in the paper. Unseen hides the labels of one bot at a time.
 """
@@ -12,15 +12,20 @@ from datasets import DATA
 from egregious_baselines import baselines
 from fleet_data import judged
 from scipy.stats import rankdata
+from sklearn.metrics import f1_score
 
-from dimmi.analytics.egregious.model import deal
-from dimmi.analytics.scoring import fit_detector, score
+from dimmi.analytics.egregious.features import features_of
+from dimmi.analytics.egregious.model import auc, best_threshold, deal, fit_model, out_of_fold
+from dimmi.analytics.egregious.signals import examine, profile_bots
+from dimmi.analytics.scoring import CLOSE_TRAINING_TURNS, FEWEST_LABELS, FLAG, fit_detector, score
 from dimmi.analytics.shards import KEY, Shards, opens
 from dimmi.logs.reading import open_logs
+from dimmi.nlu.encoder import ENGLISH
 
 SETS = ["crsarena", "convai2", "uss", "dstc9", "betold", "simulated"]
 HEADLINE = SETS[:4]
 DRAWS = 1000
+CURVE, SAMPLES = (25, 50, 100, 200), 100
 OURS, UNLABELLED, EGR = "Dimmi", "Dimmi, no labels", "EGR-style"
 
 
@@ -99,10 +104,34 @@ def in_development(bot, conversation):
     return zlib.crc32(f"{bot}/{conversation}".encode()) % 3 == 0
 
 
+def curve(name, turns):
+    """Markdown: the means over samples of so many labels, of AUC and F1 on the rest and of AUC out of fold."""
+    labelled = turns.drop_nulls("egregious")
+    examined = examine(labelled, ENGLISH, close=len(labelled) <= CLOSE_TRAINING_TURNS)
+    features = features_of(examined, profile_bots(turns, ENGLISH))
+    labels, chance = examined.conversations["egregious"].to_numpy(), np.random.default_rng(0)
+    cells = [f"{auc(labels, features.prior):.2f} / {f1_score(labels, features.prior >= FLAG):.2f}"]
+    for count in CURVE:
+        figures = []
+        while len(figures) < SAMPLES:
+            seen, rest = np.split(chance.permutation(len(labels)), [count])
+            if FEWEST_LABELS <= labels[seen].sum() <= count - FEWEST_LABELS:
+                own = out_of_fold(features[seen], labels[seen], deal(labels[seen]))
+                chances = fit_model(features[seen], labels[seen]).chances(features[rest])
+                f1 = f1_score(labels[rest], chances >= best_threshold(own))
+                figures.append((auc(labels[rest], chances), f1, auc(labels[seen], own)))
+        cells.append("{:.2f} / {:.2f} ({:.2f})".format(*np.mean(figures, axis=0)))
+    return f"| {name} | {' | '.join(cells)} |"
+
+
+def read(name):
+    return judged() if name == "simulated" else public(name)
+
+
 def main(sets=SETS):
     gains = {}
     for name in sets:
-        text, gains[name] = table(name, *(judged() if name == "simulated" else public(name)))
+        text, gains[name] = table(name, *read(name))
         print(text, flush=True)
         if name == "simulated":
             print("Simulated traffic over real Watson graphs: it supports no claim about real fleets.\n")
@@ -114,4 +143,10 @@ def main(sets=SETS):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS, metavar="SET", help=", ".join(SETS))
-    main(parser.parse_args().sets)
+    parser.add_argument("--curve", action="store_true", help="how the detector learns from a few labels")
+    if (asked := parser.parse_args()).curve:
+        print(f"| Labels | 0 | {' | '.join(map(str, CURVE))} |\n|---|{'--:|' * (len(CURVE) + 1)}")
+        for name in asked.sets:
+            print(curve(name, read(name)[0]), flush=True)
+    else:
+        main(asked.sets)

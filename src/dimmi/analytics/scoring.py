@@ -11,7 +11,7 @@ import polars as pl
 from scipy import special
 
 from dimmi.analytics.egregious.features import features_of, terms_of, with_profile
-from dimmi.analytics.egregious.model import Model, best_threshold, deal, fit_model, out_of_fold
+from dimmi.analytics.egregious.model import Model, auc, best_threshold, deal, fit_model, out_of_fold
 from dimmi.analytics.egregious.signals import Examined, examine, profile_bots
 from dimmi.analytics.egregious.signs import reasons_of
 from dimmi.analytics.findings import Trouble
@@ -131,8 +131,6 @@ def _read_twice(turns: pl.DataFrame, detector: Detector, allowance: int) -> list
 
 
 def _train(detector: Detector, turns: pl.DataFrame) -> Detector:
-    from sklearn.metrics import roc_auc_score  # Loading it takes longer than a small analysis.
-
     models = {}
     for close in (False, True) if detector.close_share and len(turns) <= CLOSE_TRAINING_TURNS else (False,):
         examined = examine(turns, detector.encoder, close=close)
@@ -145,7 +143,7 @@ def _train(detector: Detector, turns: pl.DataFrame) -> Detector:
         models=models,
         close_share=detector.close_share * (True in models),
         threshold=best_threshold(chances),
-        auc=float(roc_auc_score(labels, chances)),
+        auc=auc(labels, chances),
     )
     return replace(detector, settled=detached(_judge(examined, detector, chances)))
 

@@ -35,6 +35,19 @@ def test_a_bots_troubles_raise_its_quiet_conversations_but_never_flag_them(judge
     assert not scores["a"]["flagged"]
 
 
+def test_without_a_sign_a_cold_user_and_inapt_replies_rank_higher_but_are_not_flagged(judge, table, talk):
+    asked, apt = "where is my parcel", "Your parcel is on its way. Anything else?"
+    _, scores = judge(
+        table(
+            talk("warm", asked, apt, "lovely, I like that", ""),
+            talk("cold", asked, apt, "this makes me unhappy", ""),
+            talk("inapt", asked, "Would you like our newsletter?", "this makes me unhappy", ""),
+        )
+    )
+    assert scores["warm"]["score"] < scores["cold"]["score"] < scores["inapt"]["score"]
+    assert not any(row["flagged"] or row["reasons"] for row in scores.values())
+
+
 @pytest.fixture
 def refunds(table, talk):
     """Odd conversations are about refunds, which no cue knows to be bad. The last two have no label."""
@@ -68,6 +81,18 @@ def test_a_conversations_own_label_never_informs_its_score(judge, table, talk):
     texts = [" ".join("".join(draw.choices("abcdefgh", k=8)) for _ in range(5)) for _ in range(200)]
     turns = table(*(talk(n, text, "Fine", egregious=draw.random() < 0.5) for n, text in enumerate(texts)))
     assert judge(turns, None, "none")[0].auc < 0.62
+
+
+def test_folds_with_more_bad_conversations_do_not_score_lower(judge, table, talk):
+    # Of the ten folds, five hold two of the bad ones and five hold one.
+    _, scores = judge(table(*(talk(n, "hi", "Hello", egregious=n < 15) for n in range(100))), None, "none")
+    assert [row["score"] for row in scores.values()] == pytest.approx([0.15] * 100, abs=0.005)
+
+
+def test_a_few_labels_that_say_nothing_of_a_sign_leave_it_its_weight(judge, table, talk):
+    labelled = [talk(n, "hi", "Hello", egregious=n % 2 == 1) for n in range(10)]
+    _, scores = judge(table(*labelled, talk("angry", *LOST, "you are useless", LOST[1])), None, "none")
+    assert scores["angry"]["score"] > 0.9
 
 
 def test_a_log_without_text_is_trained_on_its_nodes(judge, table, talk):

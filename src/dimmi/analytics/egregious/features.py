@@ -11,7 +11,10 @@ from dimmi.analytics.egregious.signals import SIGNALS, Examined
 from dimmi.analytics.egregious.signs import uncalibrated
 from dimmi.analytics.meanings import hashed, numbered
 from dimmi.analytics.shards import by_conversation
-from dimmi.nlu.arrays import Floats, unit
+from dimmi.nlu.arrays import Floats
+
+EARLY = 0.25
+"""What a word counts for long before the end. The last turn adds 1 to that, the one before a half, and so on."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,17 +37,22 @@ def features_of(examined: Examined, profile: pl.DataFrame) -> Features:
     table = with_profile(examined, profile)
     reading = examined.reading
     sums = by_conversation(reading.turns)
-    last = reading.turns.select(pl.col("place") == pl.col("length") - 1).to_series().to_numpy()
-    sides = reading.user.vectors, reading.bot.vectors
+    to_come = (reading.turns["length"] - reading.turns["place"] - 1).to_numpy()
+    user, bot = reading.user.vectors, reading.bot.vectors
+    usual = table.select(f"usual_{name}" for name in SIGNALS).to_numpy()
     dense = {
-        "signals": table.select(*SIGNALS).to_numpy(),
-        "profile": table.select(f"usual_{name}" for name in SIGNALS).to_numpy(),
-        "meaning": np.hstack([unit(sums @ vectors) for vectors in sides]),
-        "ending": np.hstack([vectors[last] for vectors in sides]),
+        # Against the bot's own, so that what is learnt within bots holds for one without labels.
+        "signals": table.select(*SIGNALS).to_numpy() - usual,
+        "profile": usual,
+        # One turn can ruin a conversation, and a mean would drown it.
+        "meaning": np.hstack([np.maximum.reduceat(side, sums.indptr[:-1]) for side in (user, bot)]),
+        "agreement": sums @ (user * bot) / np.diff(sums.indptr).astype(np.float32)[:, None],
+        "ending": np.hstack([side[to_come == 0] for side in (user, bot)]),
     }
+    recent = sums @ sparse.diags_array((EARLY + 0.5**to_come).astype(np.float32))
     numbers = table["number"].to_numpy()
     bots = sparse.eye_array(len(profile), dtype=np.float32, format="csr")[numbers]
-    return Features(table["prior"].to_numpy(), dense, (sums @ terms_of(examined)).log1p(), bots)
+    return Features(table["prior"].to_numpy(), dense, (recent @ terms_of(examined)).log1p(), bots)
 
 
 def with_profile(examined: Examined, profile: pl.DataFrame) -> pl.DataFrame:

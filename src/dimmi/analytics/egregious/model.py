@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 from scipy import sparse, special
 
 from dimmi.analytics.egregious.features import Features
@@ -11,13 +12,21 @@ from dimmi.nlu.arrays import Floats
 from dimmi.nlu.blas import one_thread
 
 FOLDS = 10
-SPREAD = {"signals": 0.7, "profile": 0.4, "meaning": 0.7, "ending": 0.4, "terms": 1.5, "bots": 0.3}
+SPREAD = {
+    "signals": 0.7,
+    "profile": 0.45,
+    "meaning": 0.6,
+    "agreement": 0.4,
+    "ending": 0.4,
+    "terms": 1.1,
+    "bots": 0.2,
+}
 """How far each block may be expected to move the log-odds: the standard deviation of a Gaussian prior."""
 STANDARDISED = ("signals", "profile")
 LIMIT = 3
 """In standard deviations. A rare sign lies dozens of them out, and would decide a score alone."""
-TRUST = 0.25
-"""The weight of the log-odds without labels, before any label is seen."""
+TRUST, FEW = 0.25, 50
+"""The weight of the log-odds without labels falls from 1 towards TRUST, and is halfway at FEW labels."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,12 +71,13 @@ class Scaling:
 class Model:
     scaling: Scaling
     weights: dict[str, Floats]
+    labelled: int
 
     def parts(self, features: Features) -> dict[str, Any]:
         """What each block adds to each conversation's log-odds."""
         with one_thread():
             parts = {name: block @ self.weights[name] for name, block in self.scaling(features).items()}
-        return parts | {"prior": _offset(features)}
+        return parts | {"prior": _offset(features, self.labelled)}
 
     def chances(self, features: Features) -> Any:
         return special.expit(sum(self.parts(features).values()))
@@ -78,33 +88,43 @@ class Model:
 
 
 def fit_model(features: Features, labels: Any) -> Model:
+    scaling, offset = Scaling.of(features), _offset(features, len(labels))
+    return Model(scaling, _fit(scaling(features), offset, labels, np.ones(len(labels))), len(labels))
+
+
+def out_of_fold(features: Features, labels: Any, folds: Any) -> Any:
+    """Each row's chance by a model that saw no label of the row's fold."""
+    blocks, offset = Scaling.of(features)(features), _offset(features, len(labels))
+    odds, kinds = np.zeros(len(labels), np.float32), labels.astype(int)
+    for fold in np.unique(folds):
+        test = folds == fold
+        # Every fold learns the same base rate. Otherwise one with more bad conversations would score lower.
+        counts = ~test * (np.bincount(kinds) / np.bincount(kinds[~test]))[kinds]
+        odds[test] = _odds(blocks, offset, _fit(blocks, offset, labels, counts))[test]
+    return special.expit(odds)
+
+
+def _fit(blocks: dict[str, Any], offset: Any, labels: Any, counts: Any) -> dict[str, Floats]:
+    """Each block's weights. `counts` say how many times each row's label counts."""
     from scipy import optimize  # A log without labels is spared its loading.
 
-    scaling = Scaling.of(features)
-    blocks, offset = scaling(features), _offset(features)
     ends = np.cumsum([block.shape[1] for block in blocks.values()])
 
     def split(weights: Any) -> dict[str, Floats]:
         return dict(zip(blocks, np.split(weights.astype(np.float32), ends[:-1]), strict=True))
 
     def loss(weights: Any) -> tuple[float, Any]:
-        odds = sum((blocks[name] @ part for name, part in split(weights).items()), offset.astype(np.float64))
-        errors = (special.expit(odds) - labels).astype(np.float32)
+        odds = _odds(blocks, offset, split(weights))
+        errors = (counts * (special.expit(odds) - labels)).astype(np.float32)
         slope = np.concatenate([errors @ block for block in blocks.values()])
-        return (np.logaddexp(0, odds) - labels * odds).sum() + weights @ weights / 2, slope + weights
+        return counts @ (np.logaddexp(0, odds) - labels * odds) + weights @ weights / 2, slope + weights
 
     with one_thread():  # At this size BLAS threads cost more than they give.
-        best = optimize.minimize(loss, np.zeros(ends[-1]), jac=True, method="L-BFGS-B", tol=1e-6)
-    return Model(scaling, split(best.x))
+        return split(optimize.minimize(loss, np.zeros(ends[-1]), jac=True, method="L-BFGS-B", tol=1e-6).x)
 
 
-def out_of_fold(features: Features, labels: Any, folds: Any) -> Any:
-    """Each row's chance by a model that saw no label of the row's fold."""
-    chances = np.zeros(len(labels), np.float32)
-    for fold in np.unique(folds):
-        test = folds == fold
-        chances[test] = fit_model(features[~test], labels[~test]).chances(features[test])
-    return chances
+def _odds(blocks: dict[str, Any], offset: Any, weights: dict[str, Floats]) -> Any:
+    return sum((blocks[name] @ part for name, part in weights.items()), offset.astype(np.float64))
 
 
 def deal(labels: Any) -> Any:
@@ -123,5 +143,12 @@ def best_threshold(chances: Any) -> float:
     return float(expected.max() / 2)
 
 
-def _offset(features: Features) -> Any:
-    return TRUST * special.logit(features.prior.clip(0.05, 0.95))
+def auc(labels: Any, chances: Any) -> float:
+    """From the sum of ranks. Loading scikit-learn for it would take longer than the training."""
+    ranks, bad = pl.Series(chances).rank().to_numpy(), labels.sum()
+    return float((ranks[labels].mean() - (bad + 1) / 2) / (len(labels) - bad))
+
+
+def _offset(features: Features, labelled: int) -> Any:
+    trust = TRUST + (1 - TRUST) * FEW / (FEW + labelled)
+    return trust * special.logit(features.prior.clip(0.02, 0.95))

@@ -20,6 +20,9 @@ LEFTOVERS = (
     r"|^[.,:;\s]*[a-z.,:;]\s*$"
 )
 """What a broken template leaves in a reply. A reply that quotes code may hold any of it."""
+NEGATION = cues.Cue(
+    r"no|not|never|nothing|(?:do|does|did|is|was|are|have|has|ca|wo|could|would)nt|non|mai|niente|nulla"
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,6 +99,8 @@ def _of_users(texts: pl.DataFrame) -> pl.DataFrame:
     return texts.select(
         user_words=pl.col("words").cast(pl.Int32),
         user_question=plain.str.contains("?", literal=True),
+        exclamation=plain.str.contains("!", literal=True),
+        negation=NEGATION.found(plain),
         anger=cues.ANGER.found(plain),
         correction=cues.CORRECTION.found(plain),
         confusion=cues.CONFUSION.found(plain) | plain.str.contains(r"^\?+$"),

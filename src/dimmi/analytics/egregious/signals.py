@@ -25,11 +25,14 @@ class Examined:
 def _signals() -> dict[str, pl.Expr]:
     c = pl.col
     later, spoke, replied = c("place") > 0, c("user_words") > 0, c("bot_words") > 0
-    shares = "user_question", "bot_question", "objection", "pleasure", "apology", "troubled"
+    of_users = "user_question", "exclamation", "negation", "objection", "pleasure"
+    shares = *of_users, "bot_question", "apology", "troubled"
     return {
         "harm": harm(),
         "ended_well": ended_well(),
         "drift": c("drift").mean(),
+        "mood": c("mood").mean(),
+        "aptness": c("aptness").max(),
         "turns": pl.len().log(),
         **{name: c(name).mean().sqrt() for name in (*shares, *(trouble.name for trouble in VISIBLE))},
         "farewell": c("farewell").last(),

@@ -14,6 +14,8 @@ UNRELATED = 0.15
 """The cosine under which a reply has nothing to do with what was asked."""
 RELATED = 0.4
 """The cosine from which it plainly has. Between the two, a reply adds to a score but is not named as a reason."""
+USUAL_APTNESS = 0.55
+"""The cosine of a conversation's most relevant reply with its message."""
 SHORT_REPLY_WORDS = 3
 USUAL_TURNS = 4
 MOST_REASONS = 50
@@ -69,8 +71,11 @@ def find_signs(reading: Reading, *, meaningful: bool) -> pl.DataFrame:
     turns = reading.turns.with_columns(sign.fill_null(False).alias(t.name) for t, sign in signs.items())
     troubled = pl.any_horizontal(trouble.name for trouble in VISIBLE)
     stated = (c("asked") > 0) & (c("bot_words") > 0) & ~c("bot_question") & ~content & answered & meaningful
+    spoke = (c("user_words") > 0) & meaningful
     return turns.with_columns(
         drift=stated * (1 - c("context") / RELATED).clip(0, 1),
+        mood=pl.when(spoke).then(c("pleased") - pl.mean_horizontal("angry", "correcting", "confused")),
+        aptness=pl.when(spoke & (c("bot_words") > 0) & answered).then("relevance"),
         troubled=troubled,
         happy=(c("feedback").fill_null(0) > 0) | (c("pleasure") & ~troubled),
     )
@@ -93,10 +98,16 @@ def ended_well() -> pl.Expr:
 
 
 def uncalibrated() -> pl.Expr:
-    """Of a conversation's signals and its bot's. Drifting replies and a troubled bot suggest unseen trouble."""
-    clear = (1 - pl.col("usual_harm")) * (1 - pl.col("usual_drift")) * (1 - pl.col("drift"))
-    unseen = UNSEEN * (1 - clear) / (1 + pl.col("ended_well"))
-    return 1 - (1 - unseen) * (1 - pl.col("harm"))
+    """Of a conversation's signals and its bot's.
+
+    Unseen trouble is suggested by a troubled bot, drifting replies, a cold user, and no reply that was apt.
+    """
+    c = pl.col
+    odds = 1 + 16 * c("mood").fill_null(0) + 4 * (c("aptness") - USUAL_APTNESS).fill_null(0)
+    clear = (1 - c("usual_harm")) * (1 - c("drift")) / (1 + (-odds).exp())
+    unseen = UNSEEN * (1 - clear) / (1 + c("ended_well"))
+    # Squared, since visible trouble has those effects too, and has been counted.
+    return c("harm") + unseen * (1 - c("harm")) ** 2
 
 
 def reasons_of(turns: pl.DataFrame) -> pl.DataFrame:
