@@ -207,6 +207,20 @@ def test_workers_report_a_mistake_once(dimmi_cli, bots):
     assert done.stderr.count("bot.yml:1") == 1
 
 
+def test_a_worker_that_stops_writes_out_what_actions_left_open(serving, write_bot, tmp_path):
+    actions = """
+        import atexit
+        ORDERS = open(__file__ + ".txt", "a")
+        def order(call):
+            ORDERS.write(call.text)
+            atexit.register(ORDERS.write, " and no more")
+    """
+    bot = write_bot("dialog: [{do: order, say: Noted}]", {"actions.py": actions}, "orders")
+    with serving([bot], tmp_path / "log.db", "--workers", "2") as client:
+        assert say(client, "c", "tea", "orders") == "Noted"
+    assert (bot / "actions.py.txt").read_text() == "tea and no more"
+
+
 def test_a_signal_lets_the_turn_under_way_finish(serving, bots, tmp_path, eventually):
     def refuses():
         try:

@@ -8,7 +8,6 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -54,13 +53,8 @@ def _stop_again(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def _leave(status: list[int]) -> None:
-    """Skip most of Python's own ending, but not the flushing of files that a bot's actions keep open."""
-    if any(name.startswith("dimmi_actions_") for name in list(sys.modules)):
-        for each in gc.get_objects():
-            if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
-                with suppress(OSError, ValueError):
-                    each.flush()
-    else:
+    """Skip most of Python's own ending, unless a bot's actions may have left something to finalise."""
+    if not any(name.startswith("dimmi_actions_") for name in list(sys.modules)):
         gc.freeze()  # Or Python would search every object for garbage, only to exit.
     # Python ends a daemon thread by unwinding it. Inside ONNX Runtime, that aborts the process.
     if threading.active_count() > 1:

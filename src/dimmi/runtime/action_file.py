@@ -1,14 +1,20 @@
 """A bot's actions.py: check it without running it, and load its functions."""
 
+import atexit
+import gc
 import hashlib
 import importlib.util
 import inspect
+import io
 import logging
+import os
 import symtable
 import sys
 import traceback
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +110,7 @@ def _require(bot: Bot, defined: Collection[str]) -> None:
 
 
 def _run_module(path: Path) -> dict[str, Any]:
+    _flush_at_exit(os.getpid())
     # As a package of its own, so that two bots may each have a `from . import prices`.
     name = _forget_modules(path)
     spec = importlib.util.spec_from_file_location(name, path, submodule_search_locations=[str(path.parent)])
@@ -115,6 +122,18 @@ def _run_module(path: Path) -> dict[str, Any]:
     except (Exception, SystemExit) as error:
         raise _failure(path, error) from None
     return vars(module)
+
+
+@cache
+def _flush_at_exit(_process: int) -> None:
+    """Python closes no file for a worker, nor one that an action which is still running holds."""
+
+    @atexit.register
+    def flush() -> None:
+        for each in gc.get_objects():
+            if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+                with suppress(OSError, ValueError):
+                    each.flush()
 
 
 def _failure(path: Path, error: BaseException) -> DimmiError:

@@ -1,5 +1,6 @@
 """Keep worker processes running."""
 
+import atexit
 import logging
 import multiprocessing
 import os
@@ -65,6 +66,7 @@ def _start(job: Job, news: Connection | None = None) -> BaseProcess:
 
 
 def _work(job: Job, parent: int, news: Connection | None) -> None:
+    atexit._clear()  # The parent's. Before Python 3.13, a forked process runs none, not even its own.
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     try:
         with suppress(KeyboardInterrupt):
@@ -73,6 +75,9 @@ def _work(job: Job, parent: int, news: Connection | None) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # The parent sends one as soon as it has the news.
         news.send(str(error)) if news else logger.error("%s", error)
         sys.exit(2)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        atexit._run_exitfuncs()
 
 
 def _follow(parent: int) -> None:
