@@ -1,9 +1,11 @@
 import sqlite3
 import threading
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ from dimmi.store import conversations, log, tables, writing
 from dimmi.store.conversations import Store
 from dimmi.store.database import LeaseError, connect
 from dimmi.store.log import read_conversations, read_graphs
+from dimmi.store.prepared import run
 from dimmi.store.writing import transact
 from dimmi.turn import Button, Reply, Slot
 
@@ -67,7 +70,7 @@ def test_a_write_that_fails_takes_none_of_its_batch_along(tmp_path):
 
     def hold(_):
         holding.set()
-        while len(writing._queues[engine][1]) < 3:
+        while len(writing._queues[engine].jobs) < 3:
             time.sleep(0.01)
 
     def write(name):
@@ -80,6 +83,52 @@ def test_a_write_that_fails_takes_none_of_its_batch_along(tmp_path):
     assert [each.exception() is None for each in writes] == [True, False, True]
     assert sorted(transact(engine, lambda to: to.scalars(sa.select(tables.secrets)).all())) == ["a", "b"]
     engine.dispose()
+
+
+def test_a_write_that_is_done_does_not_wait_for_the_next_commit(tmp_path, eventually):
+    engine, gates, entered = connect(tmp_path / "log.db"), [threading.Event() for _ in range(2)], []
+
+    def hold(gate):
+        return lambda _: (entered.append(gate), gate.wait())
+
+    with ThreadPoolExecutor(12) as pool:
+        pool.submit(transact, engine, hold(gates[0]))
+        eventually(lambda: entered)
+        done = [pool.submit(transact, engine, lambda _: 1) for _ in range(10)]
+        eventually(lambda: len(writing._queues[engine].jobs) == 10)
+        for each in done:  # Whoever is first to return begins a commit that does not end.
+            each.add_done_callback(lambda _: transact(engine, hold(gates[1])))
+        gates[0].set()
+        try:
+            assert [each.result(10) for each in done] == [1] * 10
+        finally:
+            gates[1].set()
+    engine.dispose()
+
+
+def test_work_that_fails_before_it_reads_anything_leaves_nothing_to_the_next(store):
+    def write(name, connection):
+        run(connection, tables.secrets.insert(), {"name": name, "value": "long " * 5000})
+        assert name == "kept"
+
+    with pytest.raises(AssertionError):
+        transact(store.engine, partial(write, "lost"))
+    transact(store.engine, partial(write, "kept"))
+    with pytest.raises(sa.exc.DBAPIError):
+        transact(store.engine, partial(write, "kept"))
+    names = transact(store.engine, lambda to: to.scalars(sa.select(tables.secrets)).all())
+    assert sorted(names) == ["kept", "pseudonyms"]
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_on_postgresql_a_turn_holds_its_users_lock_while_it_writes(store):
+    def look(connection):
+        locks = "SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()"
+        held.extend(connection.scalars(sa.text(locks)))
+
+    held = []
+    store.commit(store.read("shop", TURN.conversation, user="u1"), {}, TURN, None, look)
+    assert held == [zlib.crc32(b"u1")]
 
 
 def test_a_turn_its_state_and_its_graph_come_back_as_they_were(store, database):

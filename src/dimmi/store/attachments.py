@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
 from dimmi.store import schedule
 from dimmi.store.database import insert
+from dimmi.store.prepared import run
 from dimmi.store.tables import attachments
 from dimmi.turn import Turn
 
@@ -15,8 +17,13 @@ from dimmi.turn import Turn
 def add(connection: sa.Connection, turn: Turn, attached: Mapping[str, Mapping[str, Any]]) -> None:
     """Each is a `kind` and a `content`, by key."""
     whose = {"bot": turn.bot, "conversation": turn.conversation, "user": turn.user, "time": time.time()}
-    if rows := [{**whose, **row, "key": key} for key, row in attached.items()]:
-        connection.execute(insert(connection, attachments).on_conflict_do_nothing(), rows)
+    for key, row in attached.items():
+        run(connection, _adding(connection.engine), {**whose, **row, "key": key})
+
+
+@cache
+def _adding(engine: sa.Engine) -> Any:
+    return insert(engine, attachments).on_conflict_do_nothing()
 
 
 def find(engine: sa.Engine, key: str, kind: str) -> sa.Row[Any] | None:

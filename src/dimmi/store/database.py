@@ -132,7 +132,7 @@ def _postgresql(url: sa.URL) -> sa.Engine:
         url = url.difference_update_query(["sslmode", "sslrootcert"])
     try:
         engine = sa.create_engine(
-            url, hide_parameters=True, pool_size=10, max_overflow=0, connect_args=options
+            url, hide_parameters=True, pool_size=10, pool_use_lifo=True, max_overflow=0, connect_args=options
         )
     except ImportError as error:
         raise DimmiError(f"PostgreSQL needs the package {error.name}: pip install {error.name}") from None
@@ -142,9 +142,12 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     @sa.event.listens_for(engine, "do_connect")
     def dial(dialect: Any, _: object, arguments: Any, options: Any) -> Any:
         try:
-            return dialect.connect(*arguments, **options)
+            driver = dialect.connect(*arguments, **options)
         except OSError as error:  # pg8000 lets those of the handshake through.
             raise dialect.loaded_dbapi.InterfaceError(str(error)) from error
+        return (
+            import_module("dimmi.store.pipeline").connected(driver) if dialect.driver == "pg8000" else driver
+        )
 
     return engine
 

@@ -35,7 +35,10 @@ MARK_SECONDS = 86_400
 """Longer than any turn takes."""
 
 _ADDRESSES = (chats, lanes, linked)
-_LOCK = sa.select(sa.func.pg_advisory_xact_lock(sa.bindparam("number", type_=sa.BigInteger)))
+_LOCK = sa.select().where(
+    sa.func.pg_advisory_xact_lock(sa.bindparam("number", type_=sa.BigInteger)).is_(None)
+)
+"""Without columns or rows, so that it takes no round trip of its own."""
 
 Pair = tuple[str, str]
 """A bot and one of its conversations."""

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import cache
 from secrets import token_hex
 from typing import Any
 
 import sqlalchemy as sa
 
 from dimmi.store.database import insert
+from dimmi.store.prepared import run
 from dimmi.store.tables import linked, notices
 from dimmi.turn import Turn
 
@@ -19,9 +21,14 @@ _FIND_NOTICE = sa.select(notices.c.key).where(notices.c.key == sa.bindparam("of_
 def keep(connection: sa.Connection, bot: str, conversation: str, user: str | None, language: str = "") -> str:
     """Note that a conversation crosses the link. Gives the language that it had first."""
     row = {"bot": bot, "conversation": conversation, "user": user, "language": language, "time": time.time()}
-    new = insert(connection.engine, linked).values(row)
-    kept = new.on_conflict_do_update(index_elements=["bot", "conversation"], set_={"time": row["time"]})
-    return str(connection.scalar(kept.returning(linked.c.language)))
+    return str(run(connection, _keeping(connection.engine), row)[0].language)
+
+
+@cache
+def _keeping(engine: sa.Engine) -> Any:
+    new = insert(engine, linked)
+    kept = new.on_conflict_do_update(index_elements=["bot", "conversation"], set_={"time": new.excluded.time})
+    return kept.returning(linked.c.language)
 
 
 def relay(connection: sa.Connection, turn: Turn) -> None:
@@ -43,7 +50,7 @@ def tell_erased(connection: sa.Connection, shared: sa.Row[Any]) -> None:
 
 def is_being_erased(engine: sa.Engine, bot: str, conversation: str) -> bool:
     with engine.connect() as connection:
-        return connection.scalar(_FIND_NOTICE, {"of_key": _erasure(bot, conversation)}) is not None
+        return bool(run(connection, _FIND_NOTICE, {"of_key": _erasure(bot, conversation)}))
 
 
 def waiting_bots(engine: sa.Engine) -> set[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from dimmi.store.database import insert
+from dimmi.store.prepared import run
 from dimmi.store.tables import memories, records
 from dimmi.turn import Turn
 
@@ -15,6 +16,8 @@ FRESH_SECONDS = 86_400
 """A memory that is only read is touched this often, so that retention counts from its last use."""
 
 _ADD_RECORD = records.insert()
+_HERE: dict[str, Any] = {name: sa.bindparam(name) for name in ("bot", "user")}
+_READ, _DROP = sa.select(memories.c.content).filter_by(**_HERE), memories.delete().filter_by(**_HERE)
 
 
 def keep(
@@ -22,13 +25,22 @@ def keep(
 ) -> None:
     """Store the changes from `read` to `now`, beside those that other conversations have made since."""
     here = {"bot": turn.bot, "user": owner}
-    stored = connection.scalar(sa.select(memories.c.content).filter_by(**here)) or {}
-    if not (content := _merged(read, now, stored)):
-        connection.execute(memories.delete().filter_by(**here))
-        return
-    row = {"content": content, "time": turn.time}
-    new = insert(connection.engine, memories).on_conflict_do_update(index_elements=list(here), set_=row)
-    connection.execute(new, _owned(turn, owner) | row)
+    stored: Any = next((row.content for row in run(connection, _READ, here)), {})
+    if content := _merged(read, now, stored):
+        run(
+            connection,
+            _keeping(connection.engine),
+            _owned(turn, owner) | {"content": content, "time": turn.time},
+        )
+    else:
+        run(connection, _DROP, here)
+
+
+@cache
+def _keeping(engine: sa.Engine) -> Any:
+    new = insert(engine, memories)
+    changed = {name: new.excluded[name] for name in ("content", "time")}
+    return new.on_conflict_do_update(index_elements=list(_HERE), set_=changed)
 
 
 def _merged(read: Any, mine: Any, theirs: Any) -> Any:
@@ -54,7 +66,7 @@ def add_records(
     """Each is a kind, a key and a value."""
     for order, (kind, key, value) in enumerate(new):
         row = {"id": f"{order:05}.{token_hex(12)}", "kind": kind, "key": key, "value": value}
-        connection.execute(_ADD_RECORD, _owned(turn, owner) | row | {"time": turn.time})
+        run(connection, _ADD_RECORD, _owned(turn, owner) | row | {"time": turn.time})
 
 
 def find_records(
@@ -77,7 +89,9 @@ def find_records(
         "most": limit,
     }
     with engine.connect() as connection:
-        return list(connection.execute(query, values).mappings())
+        # A list of keys makes another statement for each length.
+        rows = run(connection, query, values) if keys is None else connection.execute(query, values)
+        return [row._asdict() for row in rows]
 
 
 @cache  # Building a statement takes longer than running it.

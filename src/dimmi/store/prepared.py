@@ -13,7 +13,7 @@ COMMIT = sa.text("COMMIT")
 
 
 def run(connection: sa.Connection, statement: sa.Executable, values: Mapping[str, Any] = {}) -> list[Any]:
-    """The rows of a statement that is built once. One that writes belongs in `transact`."""
+    """The rows of a statement that is built once. One that writes belongs in `transact`, where it may fail late."""
     dialect = connection.dialect
     if dialect.driver not in BEGIN:
         result = connection.execute(statement, values)
@@ -21,25 +21,16 @@ def run(connection: sa.Connection, statement: sa.Executable, values: Mapping[str
     sql, bound, as_row = _compiled(dialect, statement, tuple(values))
     raw, given = connection.connection, bound(values)
     try:
-        rows = raw.execute(sql, given) if dialect.name == "sqlite" else _run_by_name(raw, sql, given)
-        return list(map(as_row, rows))
+        if dialect.name == "sqlite":
+            return list(map(as_row, raw.execute(sql, given)))
+        from dimmi.store.pipeline import rows_of
+
+        return list(map(as_row, rows_of(raw, sql, given)))
     except dialect.loaded_dbapi.Error as error:
         if lost := dialect.is_disconnect(error, raw, None):
             connection.invalidate()
             connection.engine.dispose()  # The pool's other connections are as dead.
         raise sa.exc.DBAPIError(sql, None, error, connection_invalidated=lost) from error
-
-
-def _run_by_name(raw: sa.PoolProxiedConnection, sql: str, given: list[Any]) -> Any:
-    """A statement that the server has prepared takes one round trip. Any other takes pg8000 three."""
-    driver: Any = raw.driver_connection
-    if sql not in raw.info:
-        raw.info[sql] = driver.prepare(sql % tuple(f":v{number}" for number in range(len(given))))
-    driver.autocommit = True  # So that it begins no transaction of its own accord.
-    try:
-        return raw.info[sql].run(**{f"v{number}": value for number, value in enumerate(given)})
-    finally:
-        driver.autocommit = False
 
 
 @lru_cache(256)

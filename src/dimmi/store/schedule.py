@@ -50,10 +50,11 @@ def plan(connection: sa.Connection, turn: Turn, messages: Iterable[tuple[str | N
     for order, (name, due, content) in enumerate(messages):
         row = {"id": f"{turn.number:010}.{order:03}.{token_hex(12)}", "name": name, "due": due}
         latest[order if name is None else name] = same | row | {"content": content}
-    if replaced := [here | {"name": name} for name in latest if isinstance(name, str)]:
-        connection.execute(_REPLACE, replaced)
-    if rows := [row for row in latest.values() if row["content"]]:
-        connection.execute(_ADD, rows)
+    for row in latest.values():
+        if row["name"] is not None:
+            run(connection, _REPLACE, here | {"name": row["name"]})
+        if row["content"]:
+            run(connection, _ADD, row)
 
 
 def claim(

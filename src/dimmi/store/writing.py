@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,16 @@ from dimmi.store.prepared import BEGIN, COMMIT, run
 T = TypeVar("T")
 _Job = tuple[Callable[[sa.Connection], Any], Future[Any]]
 
-_queues: WeakKeyDictionary[sa.Engine, tuple[threading.Lock, list[_Job]]] = WeakKeyDictionary()
+
+@dataclass(slots=True)
+class _Queue:
+    jobs: list[_Job] = field(default_factory=list)
+    leader: Future[Any] | None = None
+    """Of the job whose thread commits for all."""
+    ended: threading.Condition = field(default_factory=threading.Condition)
+
+
+_queues: WeakKeyDictionary[sa.Engine, _Queue] = WeakKeyDictionary()
 
 
 def transact(engine: sa.Engine, work: Callable[[sa.Connection], T], linger: float = 0) -> T:
@@ -30,16 +40,24 @@ def transact(engine: sa.Engine, work: Callable[[sa.Connection], T], linger: floa
             result = work(connection)
             run(connection, COMMIT)
             return result
-    lock, waiting = _queues.get(engine) or _queues.setdefault(engine, (threading.Lock(), []))
+    queue = _queues.get(engine) or _queues.setdefault(engine, _Queue())
     outcome: Future[T] = Future()
-    waiting.append((work, outcome))
-    with lock:
-        if not outcome.done():
+    queue.jobs.append((work, outcome))
+    try:
+        with queue.ended:  # Not in line for a lock, or a job that is done would wait for the next commit too.
+            queue.ended.wait_for(lambda: outcome.done() or not queue.leader)
+            queue.leader = queue.leader if outcome.done() else outcome
+        if queue.leader is outcome:
             if linger:
                 time.sleep(linger)
             # SQLite's own wait for another process sleeps for ever longer. This one ends at once.
             with locked(f"{engine.url.database}-wal"):
-                _commit(engine, [waiting.pop(0) for _ in range(len(waiting))])
+                _commit(engine, [queue.jobs.pop(0) for _ in range(len(queue.jobs))])
+    finally:
+        if queue.leader is outcome:
+            with queue.ended:
+                queue.leader = None
+                queue.ended.notify_all()
     return outcome.result()
 
 
