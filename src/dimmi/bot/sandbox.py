@@ -32,6 +32,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "%": operator.mod,
     "**": lambda base, power: float(base) ** power,
 }
+_INDEXED = (dict, list, tuple, str, Mapping)
 _ORDERS = {"lt": operator.lt, "lteq": operator.le, "gt": operator.gt, "gteq": operator.ge}
 
 
@@ -57,6 +58,8 @@ def bound(size: int) -> None:
 
 
 def shown(value: Any) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, list | tuple):
         return _join(value)
     if isinstance(value, bool | dict):
@@ -149,7 +152,6 @@ class _Language(ImmutableSandboxedEnvironment):
 
     def __init__(self) -> None:
         super().__init__(finalize=_printed, optimized=False)
-        self.globals.clear()
         self.filters = {name: _passing_none(name, self.filters[name]) for name in _FILTERS.split()} | {
             "default": lambda value, other="": other if value is None else value,
             "int": _converter(int),
@@ -166,11 +168,14 @@ class _Language(ImmutableSandboxedEnvironment):
             "undefined": lambda value: value is None,
         }
 
+    def make_globals(self, d: Any) -> dict[str, Any]:
+        return {}  # There are none, and Jinja's chain of maps would be walked at each evaluation.
+
     def getitem(self, obj: Any, argument: Any) -> Any:
         if isinstance(obj, jinja2.runtime.LoopContext):
             return getattr(obj, argument) if argument in ("index", "first", "last", "length") else None
         try:
-            return obj[argument] if isinstance(obj, Mapping | list | tuple | str) else None
+            return obj[argument] if isinstance(obj, _INDEXED) else None
         except (LookupError, TypeError):
             return None
 

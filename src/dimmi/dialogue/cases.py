@@ -60,7 +60,8 @@ def say_again(walk: Walk, case: Case | None) -> None:
 
 
 def _over(upper: Flow, lower: Flow) -> Flow:
-    return replace(upper if upper.leaves else lower, next=upper.next or lower.next)
+    flow, after = upper if upper.leaves else lower, upper.next or lower.next
+    return flow if flow.next == after else replace(flow, next=after)
 
 
 def _response(walk: Walk, name: str) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+from weakref import proxy
 
 from dimmi.bot.sandbox import ExpressionError, shown
 from dimmi.dialogue import history, phrases
@@ -22,7 +23,7 @@ class Scope(Mapping[str, Any]):
     """Each name is worked out when it is read, as most turns read few."""
 
     def __init__(self, walk: "Walk") -> None:
-        self._walk = walk
+        self._walk: Walk = proxy(walk)  # Or each turn would be left to the collector of cycles.
         self._known: dict[str, Any] = {}
 
     def __getitem__(self, name: str) -> Any:
