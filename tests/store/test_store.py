@@ -14,7 +14,7 @@ from alembic.script import ScriptDirectory
 
 import dimmi
 from dimmi.bot.graph import Graph, Vertex
-from dimmi.store import conversations, log, tables, writing
+from dimmi.store import conversations, log, pipeline, tables, writing
 from dimmi.store.conversations import Store
 from dimmi.store.database import LeaseError, connect
 from dimmi.store.log import read_conversations, read_graphs
@@ -129,6 +129,25 @@ def test_on_postgresql_a_turn_holds_its_users_lock_while_it_writes(store):
     held = []
     store.commit(store.read("shop", TURN.conversation, user="u1"), {}, TURN, None, look)
     assert held == [zlib.crc32(b"u1")]
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_turn_does_not_read_the_whole_of_a_log_that_was_empty_at_the_start(store, monkeypatch):
+    def rows_read(connection):
+        asked = place.key | place.marks | {"of_message": "m", "of_owner": place.owner}
+        counts = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relname ~ 'turn'"
+        before = connection.scalar(sa.text(counts))
+        run(connection, conversations._READ, asked)
+        return connection.scalar(sa.text(counts)) - before
+
+    for _ in range(10):  # After five runs, PostgreSQL settles on one plan.
+        place = read(store, message="m")
+    for number in range(1000):
+        store.commit(
+            conversations.Place("shop", str(number), "u1"), {}, replace(TURN, conversation=str(number)), None
+        )
+    monkeypatch.setattr(pipeline, "PLAN_SECONDS", 0)
+    assert transact(store.engine, rows_read) < 10
 
 
 def test_a_turn_its_state_and_its_graph_come_back_as_they_were(store, database):
