@@ -1,8 +1,8 @@
 """Time every page of the studio over HTTP, with a million simulated turns in the database.
 
-python benchmarks/studio.py [--turns N] [--folder PATH] [--database URL] [--build-only]
+python benchmarks/studio.py [--turns N] [--folder PATH] [--postgresql | --database URL] [--build-only]
 
-The bots and their SQLite database are made once, and kept in the folder.
+The bots and their SQLite database are made once, and kept in the folder. --postgresql starts a throw-away server.
 """
 
 import argparse
@@ -13,8 +13,9 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
@@ -24,6 +25,7 @@ import polars as pl
 import sqlalchemy as sa
 from fleet_data import repeated
 from measure import DIMMI, save
+from serving_load import postgresql
 
 import dimmi
 from dimmi.bot.loading import read_bot
@@ -38,7 +40,7 @@ BOTS = {"support": 0.5, "bank": 0.25, "pizzeria": 0.15, "library": 0.1}
 """Each template's share of the turns."""
 SIMULATED = 400
 """The conversations of each bot that go through the engine. They then recur in other words."""
-LABELS, REPEATS = 200, 10
+TURNS, LABELS, REPEATS = 1_000_000, 200, 10
 PAGES = {
     "Conversations": "/conversations?bot=support",
     "All bots": "/conversations",
@@ -70,6 +72,9 @@ def build(folder, database, size):
             turns = repeated(seen, round(share * size / len(seen) * SIMULATED * 1.01) + 1)
             store.keep_graph(seen["bot"][0], seen["version"][0], bot.graph)
             load(store.engine, turns.with_columns(pl.col("time") - 86_400))
+    if not built and store.engine.name != "sqlite":  # As autovacuum would have, while such a log grew.
+        with store.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE turns")
     store.close()
 
 
@@ -187,14 +192,23 @@ def after_forgetting(client, database):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=1_000_000)
+    parser.add_argument("--turns", type=int, default=TURNS)
     parser.add_argument("--folder", type=Path, default=cache_folder() / "benchmarks" / "studio")
     parser.add_argument("--database", help="An empty PostgreSQL database, in place of SQLite.")
+    parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--build-only", action="store_true")
     options = parser.parse_args()
     logging.getLogger("dimmi").setLevel(logging.ERROR)
     options.folder.mkdir(parents=True, exist_ok=True)
-    database = options.database or options.folder / "dimmi.db"
+    with ExitStack() as stack:
+        if options.postgresql:
+            options.database, _ = stack.enter_context(
+                postgresql(stack.enter_context(tempfile.TemporaryDirectory()))
+            )
+        run(options, options.database or options.folder / "dimmi.db")
+
+
+def run(options, database):
     build(options.folder, database, options.turns)
     if options.build_only:
         return
@@ -207,7 +221,7 @@ def main():
         figures["server"] = {"memory_mb": int(memory) // 1024}
     for name, values in figures.items():
         print(f"{name:32}", "  ".join(f"{key} {value:>7}" for key, value in values.items()))
-    if options.turns == parser.get_default("turns"):
+    if options.turns == TURNS:
         save("studio", {"postgresql" if options.database else "sqlite": figures})
 
 
