@@ -37,6 +37,12 @@ def test_init_writes_a_sound_bot_named_after_its_folder(dimmi_cli, tmp_path):
     assert (tmp_path / "my desk" / "bot.yml").read_text() == "mine"
 
 
+def test_a_wrong_folder_gets_the_name_of_the_bot_at_hand(dimmi_cli, write_bot):
+    folder = write_bot(ECHO, NOISY)
+    assert 'Did you mean "."?' in dimmi_cli("check", "bot", cwd=folder, code=2).stderr
+    assert 'Did you mean "bot"?' in dimmi_cli("check", ".", cwd=folder.parent, code=2).stderr
+
+
 def test_a_file_of_tests_is_run_on_the_bot_that_it_belongs_to(dimmi_cli, write_bot):
     (tests := write_bot("dialog: [{say: Hi.}]") / "tests").mkdir()
     for name in "ab":

@@ -16,7 +16,7 @@ from dimmi.bot.mistakes import find_mistakes
 from dimmi.bot.schema import BotFile
 from dimmi.bot.validation import error_of, validated
 from dimmi.bot.yaml_file import List, Map, place_of, read_yaml
-from dimmi.errors import DimmiError
+from dimmi.errors import DimmiError, suggest
 from dimmi.files import matching, standing_in
 from dimmi.replacing import finish_moves
 
@@ -88,7 +88,12 @@ def read_tree(source: str | Path) -> Map:
 def _main_file(source: str | Path) -> Path:
     if main := bot_file(source):
         return main
-    raise DimmiError(f"{source}: not a bot, which is a folder with a bot.yml. `dimmi init DIR` writes one.")
+    near = Path(source) if Path(source).is_dir() else Path(source).parent
+    bots = sorted(str(main.parent) for main in (*near.glob("bot.yml"), *near.glob("*/bot.yml")))
+    remedy = suggest(str(source), bots) if bots[1:] else "".join(f'Did you mean "{bot}"?' for bot in bots)
+    raise DimmiError(
+        f"{source}: not a bot, which is a folder with a bot.yml. {remedy or '`dimmi init DIR` writes one.'}"
+    )
 
 
 @contextmanager
