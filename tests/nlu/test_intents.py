@@ -1,5 +1,6 @@
 import itertools
 import json
+from collections import defaultdict
 
 import pytest
 
@@ -127,6 +128,22 @@ def test_an_intent_of_2_examples_stands_beside_one_of_2000(tmp_path):
     assert model.parse("I would like a refund please").intent == "refund"
     assert model.parse("give me my money back for the pizza").intent == "refund"
     assert model.parse("I would like a taco please").intent == "order"
+
+
+def test_small_intents_are_not_drowned_by_large_ones(data, tmp_path):
+    """Of ten intents about a card, five have 60 examples and five have 4."""
+    sentences = defaultdict(list)
+    for line in (data / "nlu" / "banking77" / "train.jsonl").read_text(encoding="utf-8").splitlines():
+        sentences[json.loads(line)["intent"]].append(json.loads(line))
+    cards = [rows for intent, rows in sorted(sentences.items()) if "card" in intent and len(rows) > 80][:10]
+    taught = [row for rows, size in zip(cards, [60, 4] * 5, strict=True) for row in rows[:size]]
+    (tmp_path / "examples.jsonl").write_text("\n".join(map(json.dumps, taught)))
+    model = dimmi.train(tmp_path / "examples.jsonl")
+    right = [
+        [model.parse(row["text"]).ranking[0].intent == row["intent"] for row in rows[-20:]] for rows in cards
+    ]
+    assert sum(map(sum, right[1::2])) >= 75
+    assert sum(map(sum, right[::2])) >= 93
 
 
 @pytest.mark.slow

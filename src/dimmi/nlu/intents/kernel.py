@@ -11,6 +11,8 @@ from dimmi.nlu.intents.terms import TermIndex, Terms
 
 SHARPNESS = 1.5
 RIDGE = 0.05
+LIFT = 0.25
+"""Regression shrinks a small intent's scores most. This power of its lack of examples makes up for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,9 @@ def fit_kernel(
     shares: Mapping[str, float],
 ) -> tuple[Kernel, list[Floats]]:
     """The examples are the landmarks. Also gives each one's scores at each stage, had it been left out."""
-    targets = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float32)
+    own = labels[:, None] == np.arange(labels.max() + 1)
+    sizes = own.sum(axis=0)
+    targets = (own * (np.median(sizes.repeat(sizes)) / sizes) ** LIFT).astype(np.float32)
     indexes = {group: TermIndex.of([each[group] for each in terms]) for group in shares}
     kernel = Kernel(indexes, shares, np.stack([targets, targets]))
     lexical, weights, left_out = np.array([kernel.lexical(each) for each in terms]), [], []
