@@ -2,8 +2,8 @@
 
 import json
 import os
-import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -38,6 +38,18 @@ def talking(pid, users, say):
         list(pool.map(say, range(1, users + 1)))
         figures = timed(pid, lambda: sum(pool.map(talk, range(1, users + 1), [SECONDS] * users)), 0)
     return figures | {"note": f"{1000 * figures['cpu_s']:.1f}"}
+
+
+@contextmanager
+def quoted_on_failure():
+    """A log for servers. From outside, one that could not start looks like one that hangs."""
+    with tempfile.TemporaryFile("a+") as log:
+        try:
+            yield log
+        except Exception as error:
+            log.seek(0)
+            error.add_note(log.read())
+            raise
 
 
 def channels_file(folder, **channels):
@@ -112,9 +124,9 @@ def web(size, folder):
 
 @case("", "Telegram, a gateway and a core", *USERS)
 def gateway(size, folder):
-    with platform("telegram", folder) as (channels, say):
+    with platform("telegram", folder) as (channels, say), quoted_on_failure() as log:
         port, secrets = free_port(), {"DIMMI_TOKEN": TOKEN, "DIMMI_GATEWAY_TOKEN": TOKEN}
-        options = {"env": os.environ | secrets, "stderr": subprocess.DEVNULL}
+        options = {"env": os.environ | secrets, "stderr": log}
         front = DIMMI, "gateway", channels, "--port", port, "--db", new_database(folder)
         core = DIMMI, "serve", plain(folder, ECHO), "--gateway", f"ws://127.0.0.1:{port}", "--rate", 0
         with running(front, **options) as process:
