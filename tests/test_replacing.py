@@ -1,9 +1,12 @@
+import errno
+import hashlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
-import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -109,25 +112,98 @@ def test_a_bot_whose_rewriting_was_killed_is_read_as_the_old_one_or_the_new_one(
     assert not (tmp_path / MOVES).exists()
 
 
-def test_a_file_that_was_edited_after_the_kill_keeps_the_edit(tmp_path):
-    rewrite(tmp_path, killed_at=4)
-    (tmp_path / "b/c").write_text("mine")
-    os.utime(tmp_path / "b/c", (later := time.time() + 1, later))
+@pytest.mark.parametrize("name", ["b/c", "b/stale"])
+def test_a_file_that_was_edited_after_the_kill_keeps_the_edit(tmp_path, name):
+    rewrite(tmp_path, killed_at=2)
+    (tmp_path / name).write_text("mine")
+    os.utime(tmp_path / name, (0, 0))  # As when a backup is put back.
     finish_moves(tmp_path)
-    assert contents(tmp_path) == NEW | {"b/c": "mine"}
+    assert contents(tmp_path) == NEW | {name: "mine"}
 
 
-def test_a_list_of_moves_that_came_with_a_bot_changes_nothing_outside_it(tmp_path):
-    (bot := tmp_path / "bot").mkdir()
-    (tmp_path / "mine").write_text("mine")
-    (bot / "new").write_text("theirs")
-    (bot / "link").symlink_to("../mine")
-    (bot / MOVES).write_text(json.dumps([{"link": ".bot"}, ["../mine", "link"]]))
-    finish_moves(bot)
-    (bot / MOVES).write_text(json.dumps([{"../mine": "/../bot"}, []]))
+def test_a_copy_of_a_killed_rewriting_is_completed_by_many_readers_at_once(tmp_path):
+    rewrite(tmp_path / "bot", killed_at=2)
+    copy = shutil.copytree(tmp_path / "bot", tmp_path / "copy", copy_function=shutil.copy)
+    os.utime(copy / MOVES, (0, 0))  # It was copied first.
+    with ThreadPoolExecutor(8) as pool:
+        files = [bot.file for bot in pool.map(dimmi.read_bot, [copy] * 8)]
+    assert {(file.welcome[0].text, file.dialog[0].say[0].text) for file in files} == {("new", "new")}
+    assert contents(copy) == NEW
+
+
+def read_only(monkeypatch):
+    """File modes do not stop root."""
+
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    for name in ("replace", "unlink", "rmdir", "mkdir"):
+        monkeypatch.setattr(os, name, refuse)
+
+
+def test_a_read_only_bot_is_refused_only_while_it_is_half_written(tmp_path, monkeypatch):
+    rewrite(tmp_path / "half", killed_at=4)
+    rewrite(tmp_path / "whole", killed_at=6)
+    read_only(monkeypatch)
+    assert dimmi.read_bot(tmp_path / "whole").file.welcome[0].text == "new"
+    with replacing_in(tmp_path / "whole", []) as nothing:
+        assert not nothing
+    with pytest.raises(dimmi.DimmiError, match="where you may write"):
+        dimmi.read_bot(tmp_path / "half")
+
+
+MINE = hashlib.sha256(b"mine").hexdigest()
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [{"../mine": ".x"}, [], {"../mine": MINE}],
+        [{"link": ".x"}, [], {"link": MINE}],
+        [{}, ["../mine", "link"], {"../mine": MINE, "link": MINE}],
+        [{"../mine": "/../bot"}, [], {"../mine": MINE}],
+        [{"../empty": ""}, [], {"../empty": ""}],
+        [{"taken": ".x"}, [], {"taken": ""}],
+        [{"loop/x": ""}, ["new"], {}],
+        [{}, ["."], {".": ""}],
+        [{}, ["new"]],
+        "",
+        "[" * 100_000,
+    ],
+    ids=lambda moves: str(moves)[:30],
+)
+def test_a_damaged_or_foreign_list_of_moves_changes_nothing(tmp_path, moves):
+    def everything():
+        return {path: path.is_file() and path.read_text() for path in tmp_path.rglob("*")}
+
+    for name in ("bot", ".empty", ".mine.x"):
+        (tmp_path / name).mkdir()
+    for name, text in {"mine": "mine", ".mine.x/new": "other", "bot/new": "theirs"}.items():
+        (tmp_path / name).write_text(text)
+    for name, to in {"link": "../mine", ".taken.x": "../.mine.x", "loop": "loop/in"}.items():
+        (tmp_path / "bot" / name).symlink_to(to)
+    (tmp_path / "bot" / MOVES).write_text(moves if isinstance(moves, str) else json.dumps(moves))
+    before = everything()
     with pytest.raises(dimmi.DimmiError, match="Delete this file"):
-        finish_moves(bot)
-    assert (tmp_path / "mine").read_text() == "mine"
+        finish_moves(tmp_path / "bot")
+    assert everything() == before
+
+
+def test_a_list_of_moves_spares_a_file_that_it_does_not_know(tmp_path):
+    (tmp_path / "dimmi.db").write_text("my log")
+    (tmp_path / MOVES).write_text(json.dumps([{}, ["dimmi.db"], {"dimmi.db": MINE}]))
+    finish_moves(tmp_path)
+    assert contents(tmp_path) == {"dimmi.db": "my log"}
+
+
+def test_a_link_is_written_through_and_a_link_that_goes_leaves_its_file(tmp_path):
+    (bot := tmp_path / "bot").mkdir()
+    for link, file in {"common": tmp_path / "shared", "stale": bot / "notes"}.items():
+        file.write_text("mine")
+        (bot / link).symlink_to(file)
+    with replacing_in(bot, ["common"], gone=["stale"]) as new:
+        new["common"].write_text("new")
+    assert contents(tmp_path) == {"shared": "new", "bot/common": "new", "bot/notes": "mine"}
 
 
 def test_a_rewritten_folder_is_still_the_one_that_a_shell_is_in(tmp_path, monkeypatch):

@@ -1,13 +1,14 @@
 """Write results whole or not at all."""
 
 import ctypes
+import errno
+import hashlib
 import json
-import math
 import os
 import shutil
 import signal
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -54,51 +55,66 @@ def replacing_in(folder: Path, names: Iterable[str], gone: Sequence[str] = ()) -
         yield paths
         for name, path in paths.items():
             _fit(path, folder / name)
-        endings = {name: path.parent.suffix for name, path in paths.items()}
-        moves = scratch.enter_context(_beside(folder / MOVES))
-        moves.write_text(json.dumps([endings, gone]), encoding="ascii")
-        with _uninterrupted(), locked(moves):
-            moves.replace(folder / MOVES)
-            _move(folder, math.inf)
+        endings = {name: path.parent.suffix for name, path in paths.items() if not _is_stream(path)}
+        if before := {name: _digest(folder / name) for name in [*gone, *endings]}:
+            moves = scratch.enter_context(_beside(folder / MOVES))
+            moves.write_text(json.dumps([endings, gone, before]), encoding="ascii")
+            with _uninterrupted(), locked(moves):
+                moves.replace(folder / MOVES)
+                _move(folder, {name: paths[name] for name in endings}, gone)
+                (folder / MOVES).unlink(missing_ok=True)
 
 
 def finish_moves(folder: Path) -> None:
     """Complete a `replacing_in` that was killed while its files moved, or wait for one that is under way."""
-    if (moves := folder / MOVES).is_file():
-        try:
-            with locked(moves), suppress(FileNotFoundError):
-                _move(folder, moves.stat().st_mtime)
-        except (OSError, ValueError, TypeError, AttributeError) as error:
-            raise DimmiError(
-                f"{moves}: a command was stopped while it wrote here, and cannot be finished ({error}). "
-                "Delete this file, and run that command again."
-            ) from None
+    if not (moves := folder / MOVES).is_file():
+        return
+    try:
+        with locked(moves), suppress(FileNotFoundError):
+            _move(folder, *_left_to_move(folder))
+            with suppress(OSError):  # In a read-only folder, a list with nothing left to do does no harm.
+                moves.unlink()
+    except (OSError, ValueError, TypeError, LookupError, AttributeError, RuntimeError) as error:
+        remedy = "Delete this file, and run that command again."
+        if getattr(error, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS):
+            remedy = "Run `dimmi check` on the folder, where you may write to it."
+        raise DimmiError(
+            f"{moves}: a command was stopped while it wrote here, and cannot be finished ({error}). {remedy}"
+        ) from None
 
 
-def _move(folder: Path, decided: float) -> None:
-    """A file that was edited after the time `decided` stays.
-
-    A stranger's bot may bring its own list, so a file outside the folder gives way only to one that waits beside it.
-    """
-
-    def is_edited(path: Path) -> bool:
-        return path.exists() and path.stat().st_mtime > decided
-
-    endings, gone = json.loads((folder / MOVES).read_bytes())
+def _left_to_move(folder: Path) -> tuple[dict[str, Path], list[str]]:
+    """A stranger's bot may bring its own list. So it reaches only files in the folder whose content it knows."""
+    endings, gone, before = json.loads((folder / MOVES).read_bytes())
     targets = {name: (folder / name).resolve() for name in [*gone, *endings]}
-    news = {
-        name: targets[name].with_name(f".{targets[name].name}{endings[name]}") / "new" for name in endings
-    }
+    news = {n: targets[n].with_name(f".{targets[n].name}{ending}") / "new" for n, ending in endings.items()}
+    for path in [*targets.values(), *news.values()]:
+        if folder.resolve() not in path.parents or path != path.resolve() or path.is_dir():
+            raise ValueError(f"{path} is no file of this folder")
+    come = {name for name, new in news.items() if not new.exists()}
+    left = {n for n, path in targets.items() if not path.exists() or before[n] == _digest(path)} - come
+    return {name: new for name, new in news.items() if name in left}, [name for name in gone if name in left]
+
+
+def _move(folder: Path, news: Mapping[str, Path], gone: Sequence[str]) -> None:
     for name in gone:
-        has_come = name in news and not news[name].exists()
-        if targets[name].is_relative_to(folder.resolve()) and not (has_come or is_edited(targets[name])):
-            targets[name].unlink(missing_ok=True)
+        # A link stays if a new file comes to where it leads.
+        path = (folder / name).resolve() if name in news else folder / name
+        if path.is_file() and path.parent.resolve().is_relative_to(folder.resolve()):
+            path.unlink(missing_ok=True)
     for name, new in news.items():
-        if new.exists() and not is_edited(targets[name]):
-            new.replace(targets[name])
+        with suppress(FileNotFoundError):  # A reader may have done it.
+            new.replace((folder / name).resolve())
         with suppress(OSError):
             new.parent.rmdir()
-    (folder / MOVES).unlink(missing_ok=True)
+
+
+def _digest(path: Path) -> str:
+    """Tells an edit where a time of change would not: copying a folder, or a backup over a file, upsets those."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _is_stream(path: Path) -> bool:
