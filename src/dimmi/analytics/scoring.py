@@ -30,8 +30,8 @@ FLAG = 0.5
 FEWEST_LABELS = 5
 """Of each kind."""
 MOST_LABELS = 10_000
-PROFILED = 20_000
-"""The conversations, of all bots together, that the bots' usual signals are taken from."""
+PROFILED, PER_BOT = 20_000, (20, 2000)
+"""The conversations that the bots' usual signals are taken from: in all, and the fewest and most of each."""
 CLOSE_TURNS = 5_000
 """How many turns the encoder reads to score, whatever the size of the log."""
 CLOSE_TRAINING_TURNS = 10_000
@@ -70,7 +70,7 @@ def fit_detector(
 ) -> Detector:
     """Without an `encoder` the log's language chooses one."""
     verdicts = all_verdicts("egregious", shards, labels, stored)
-    sample = shards.sample(max(PROFILED // len(shards.bots), 20))
+    sample = shards.sample(int(np.clip(PROFILED // len(shards.bots), *PER_BOT)))
     encoder = encoder or choose_encoder(sample)
     given = majority(verdicts)
     censuses = list(shards.map(_census, given, columns=[*KEY, "egregious", "channel"]))

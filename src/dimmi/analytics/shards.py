@@ -89,7 +89,6 @@ def opens() -> pl.Expr:
 def by_conversation(turns: pl.DataFrame) -> sparse.csr_array:
     """A row for each conversation, with a 1 at each of its turns. A product with it sums over turns."""
     starts = np.flatnonzero(turns.select(opens()).to_series())
-    return sparse.csr_array(
-        (np.ones(len(turns), np.float32), np.arange(len(turns)), np.append(starts, len(turns))),
-        shape=(len(starts), len(turns)),
-    )
+    # With 64-bit indices, SciPy would copy the other side's into that width at every product.
+    places, ends = np.arange(len(turns), dtype=np.int32), np.append(starts, len(turns)).astype(np.int32)
+    return sparse.csr_array((np.ones(len(turns), np.float32), places, ends), shape=(len(starts), len(turns)))

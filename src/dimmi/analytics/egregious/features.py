@@ -45,7 +45,7 @@ def features_of(examined: Examined, profile: pl.DataFrame) -> Features:
         "signals": table.select(*SIGNALS).to_numpy() - usual,
         "profile": usual,
         # One turn can ruin a conversation, and a mean would drown it.
-        "meaning": np.hstack([np.maximum.reduceat(side, sums.indptr[:-1]) for side in (user, bot)]),
+        "meaning": np.hstack([_highest(side, sums.indptr) for side in (user, bot)]),
         "agreement": sums @ (user * bot) / np.diff(sums.indptr).astype(np.float32)[:, None],
         "ending": np.hstack([side[to_come == 0] for side in (user, bot)]),
     }
@@ -69,3 +69,12 @@ def terms_of(examined: Examined) -> sparse.csr_array:
     steps = hashed(names.to_list(), (names != "").to_numpy())[rows]
     words = [side.texts.counts[side.rows] for side in (reading.user, reading.bot)]
     return sparse.hstack([*words, steps], format="csr")
+
+
+def _highest(vectors: Floats, edges: Any) -> Floats:
+    """Each column's maximum in the rows between two edges. `np.maximum.reduceat` takes several times as long."""
+    starts, sizes = edges[:-1], np.diff(edges)
+    highest = np.empty((len(sizes), vectors.shape[1]), np.float32)
+    for size in np.unique(sizes):
+        highest[sizes == size] = vectors[starts[sizes == size] + np.arange(size)[:, None]].max(axis=0)
+    return highest

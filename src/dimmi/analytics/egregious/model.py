@@ -56,8 +56,11 @@ class Scaling:
     def __call__(self, features: Features) -> dict[str, Any]:
         blocks: dict[str, Any] = {}
         for name, block in features.dense.items():
-            scaled = np.nan_to_num((block - self.centres[name]) / self.units[name]).clip(-LIMIT, LIMIT)
-            blocks[name] = scaled * np.float32(SPREAD[name] / np.sqrt(block.shape[1]))
+            blocks[name] = scaled = block - self.centres[name]
+            scaled /= self.units[name]
+            scaled[np.isnan(scaled)] = 0
+            scaled.clip(-LIMIT, LIMIT, out=scaled)
+            scaled *= np.float32(SPREAD[name] / np.sqrt(block.shape[1]))
         terms = features.terms[:, self.terms] @ sparse.diags_array(self.rarity)
         lengths = np.sqrt(terms.power(2).sum(axis=1)) + 1e-9
         blocks["terms"] = sparse.diags_array(SPREAD["terms"] / lengths) @ terms

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, logsumexp
+from scipy.special import expit
 
 from dimmi.analytics.fleet.inputs import Inputs, fit_reading, read_inputs
 from dimmi.analytics.fleet.network import Design, last_hidden
@@ -22,6 +22,8 @@ PER_BOT = 4, 128
 POSITIVES = 256
 PENALTY = 3.0
 """On the square of a placed row. It stands in for the dropout that the trained rows had."""
+LIMIT = 600
+"""On a logit, so that its exponential is a finite number above zero."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,33 +57,40 @@ class Embedding:
 
     def _place(self, inputs: Inputs) -> dict[str, Floats]:
         with one_thread():
+            odds = self._odds(self.arrays["negatives"])
             return {
-                bot: unit(self._fit_row(bot, self._hidden(inputs, number, POSITIVES)))
+                bot: unit(self._fit_row(bot, self._hidden(inputs, number, POSITIVES), odds))
                 for number, bot in enumerate(inputs.bots)
             }
+
+    def _odds(self, units: Floats) -> Any:
+        """The softmax's terms, for each conversation and saved bot."""
+        return np.exp(
+            (units @ self.arrays["rows"] + self.arrays["row_bias"]).clip(-LIMIT, LIMIT), dtype=float
+        )
 
     def _hidden(self, inputs: Inputs, bot: int, count: int) -> Any:
         return last_hidden(NUMPY, self.design, self.arrays, inputs.batch(inputs.some(bot, count)), {})
 
-    def _fit_row(self, bot: str, own: Floats) -> Floats:
+    def _fit_row(self, bot: str, own: Floats, odds: Any) -> Floats:
         """One more row of the softmax, which is a logistic regression against the sum of the other rows."""
         from scipy.optimize import minimize
 
         # A new week of a bot takes the old one's place, rather than learning how it differs from that.
         others = np.array([name != bot for name in self.bots])
         negatives = self.arrays["negatives"][others].reshape(-1, own.shape[1])
-        units = np.vstack([own, negatives], dtype=float)
-        rivals = logsumexp(units @ self.arrays["rows"][:, others] + self.arrays["row_bias"][others], axis=1)
+        units = np.vstack([own, negatives])
+        rivals = np.log(np.append(self._odds(own) @ others, (odds @ others)[others]))
         # Each bot weighs the same, as in training.
         signs = np.repeat([-1, 1], [len(own), len(negatives)])
         weights = np.where(signs < 0, 1 / len(own), 1 / self.arrays["negatives"].shape[1])
 
         def loss(fitted: Any) -> tuple[float, Any]:
             row, bias = fitted[:-1], fitted[-1]
-            errors = signs * (units @ row + bias - rivals)
+            errors = signs * (units @ row.astype(np.float32) + bias - rivals)
             slopes = weights * signs * expit(errors)
             value = weights @ np.logaddexp(0, errors) + PENALTY * row @ row / 2
-            return value, np.append(slopes @ units + PENALTY * row, slopes.sum())
+            return value, np.append(slopes.astype(np.float32) @ units + PENALTY * row, slopes.sum())
 
         best: Floats = minimize(loss, np.zeros(own.shape[1] + 1), jac=True, method="L-BFGS-B").x[:-1]
         return best.astype(np.float32)
