@@ -150,6 +150,19 @@ def test_a_turn_does_not_read_the_whole_of_a_log_that_was_empty_at_the_start(sto
     assert transact(store.engine, rows_read) < 10
 
 
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_an_answer_that_ctrl_c_left_unread_does_not_go_to_the_next_reader(store, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    store.commit(read(store), {"of": "another"}, TURN, None)
+    with monkeypatch.context() as patched:
+        patched.setattr("pg8000.core._read", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            read(store)
+    assert store.read("shop", "new").state is None
+
+
 def test_a_turn_its_state_and_its_graph_come_back_as_they_were(store, database):
     graph = Graph([Vertex("trip", (1,), waits=False), Vertex("when", (1, 1), form=True, jump="trip")])
     for _ in range(2):

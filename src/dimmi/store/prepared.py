@@ -31,6 +31,12 @@ def run(connection: sa.Connection, statement: sa.Executable, values: Mapping[str
             connection.invalidate()
             connection.engine.dispose()  # The pool's other connections are as dead.
         raise sa.exc.DBAPIError(sql, None, error, connection_invalidated=lost) from error
+    except BaseException:
+        if (
+            dialect.name != "sqlite"
+        ):  # After Ctrl-C, an answer that is left unread would pass for the next one.
+            connection.invalidate()
+        raise
 
 
 @lru_cache(256)
