@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 import dimmi
+from dimmi.store import attachments, erasing
 from dimmi.store.database import ErasedError
 from dimmi.store.erasing import expire
 from dimmi.store.tables import metadata
@@ -148,6 +149,57 @@ def test_a_turn_under_way_is_not_stored_after_its_user_is_forgotten(runtime, dat
     message = dimmi.Message(conversation="c", text=text, user="ada", variables={"result": {}})
     with pytest.raises(ErasedError):
         runtime.send("bot", message, prepare=forget_now)
+    assert filled(runtime) == set()
+
+
+def test_a_conversation_that_begins_while_its_user_is_being_forgotten_goes_too(
+    runtime, database, monkeypatch
+):
+    def transact(engine, work, usual=erasing.transact):
+        send(runtime, "hi", next(names))
+        return usual(engine, work)
+
+    names = iter("cde")
+    monkeypatch.setattr(erasing, "transact", transact)
+    dimmi.forget("ada", database)
+    assert filled(runtime) == set()
+
+
+def test_a_turn_that_starts_over_is_still_not_stored_after_its_user_is_forgotten(
+    runtime, database, monkeypatch
+):
+    def read(*arguments, usual=runtime.store.read):
+        if overtaken:
+            dimmi.forget("ada", database)
+        return usual(*arguments)
+
+    def overtake(bot, state, message):
+        if not overtaken:
+            overtaken.append(send(runtime, "hi"))
+        return state, message
+
+    overtaken = []
+    monkeypatch.setattr(runtime.store, "read", read)
+    with pytest.raises(ErasedError):
+        runtime.send("bot", dimmi.Message(conversation="c", text="secret", user="ada"), prepare=overtake)
+    assert filled(runtime) == set()
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_a_link_that_is_being_stored_goes_with_its_conversation(runtime, database, monkeypatch, eventually):
+    def is_waited_for():
+        with runtime.store.engine.connect() as connection:
+            return connection.scalar(sa.text("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+
+    def add(*arguments, usual=attachments.add):
+        pool.submit(dimmi.forget, database=database, conversation="c")
+        eventually(is_waited_for)
+        usual(*arguments)
+
+    runtime.store.begin_action(runtime.store.read("bot", "c"), "key", "act", 1)
+    monkeypatch.setattr(attachments, "add", add)
+    with ThreadPoolExecutor() as pool:
+        runtime.store.end_action("key", {}, {"link": {"kind": "link", "content": {}}})
     assert filled(runtime) == set()
 
 

@@ -194,10 +194,14 @@ class Runtime:
             (each.seconds for each in loaded.actions.values()), default=loaded.bot.file.action_timeout
         )
         deadline = began + longest + 2 * LEASE_SECONDS
+        first = None
         while True:
             place = self.store.read(
                 bot, message.conversation, deadline - time.perf_counter(), message.id, user
             )
+            first = first or place
+            if place.erased not in (None, first.erased):
+                raise ErasedError
             state = STATE.validate_python(place.state or {})
             if place.answered:
                 return Answer(place.answered, state, repeated=True)

@@ -250,6 +250,6 @@ class Store:
         written = [] if place.turns or place.leased else run(connection, self._begin, new | row)
         written = written or run(connection, _ADVANCE, expected | row)
         if (written or run(connection, _ERASED, place.marks))[0][0] not in (None, place.erased):
-            raise ErasedError("The conversation was erased while this message was being answered.")
+            raise ErasedError
         if not written:
             raise LeaseError("Another message of the conversation came in between.")

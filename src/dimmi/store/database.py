@@ -35,6 +35,9 @@ class LeaseError(Exception):
 class ErasedError(LeaseError):
     """The turn's user or conversation was erased while it was under way, so nothing of it is stored."""
 
+    def __str__(self) -> str:
+        return "The conversation was erased while this message was being answered."
+
 
 def connect(location: str | Path, *, create: bool = True) -> sa.Engine:
     """An engine for a database URL or the path of a SQLite file.

@@ -70,12 +70,17 @@ def forget_in(
     `then` writes a last reply to that conversation, whose address and queue on its channel are left for it.
     """
     subjects = [each for each in (pseudonym, conversation) if each]
-    # From here on, a turn that is under way cannot commit. So the search finds all that there will be.
+    # From here on, a turn that is under way cannot commit.
     transact(engine, partial(_mark, subjects=subjects))
     column, value = ("user", pseudonym) if pseudonym else ("conversation", conversation)
     wanted = {column: value} | ({"bot": bot} if bot else {})
     here = {(bot, conversation)} if bot and conversation else set()
-    with engine.connect() as connection:
+    spared = here if then else set()
+
+    def erase_here_and_across_the_link(connection: sa.Connection) -> dict[str, int]:
+        lock_user(
+            connection, subjects[0]
+        )  # Or a conversation that begins after the search would keep its state.
         pairs = here | {
             (row.bot, row.conversation)
             for table in _having("bot", "conversation", column)
@@ -84,9 +89,6 @@ def forget_in(
             )
             if row.conversation
         }
-    spared = here if then else set()
-
-    def erase_here_and_across_the_link(connection: sa.Connection) -> dict[str, int]:
         _mark(connection, [*subjects, *(name for _, name in pairs)])
         shared = links.find(connection, pairs - spared)
         deleted = erase(connection, pairs, pseudonym, bot, spared)
@@ -148,8 +150,10 @@ def erase(
 ) -> dict[str, int]:
     """Delete conversations from every table, and any other rows of a user with one bot or all."""
     deleted = Counter[str]()
-    # The conversation's own row goes first. A turn under way then either is in before, or cannot commit.
-    for table in sorted(_having("bot", "conversation"), key=lambda table: table is not conversations):
+    # These two go first. A turn or an action under way then either is in before, or cannot commit.
+    for table in sorted(
+        _having("bot", "conversation"), key=lambda table: table not in (conversations, actions)
+    ):
         for pair in sorted(pairs):
             rows = table.delete().filter_by(bot=pair[0], conversation=pair[1])
             if pair in spared and table is letters:  # The inbox keeps no words once it has been answered.
