@@ -153,6 +153,11 @@ def test_credentials_in_an_address_become_references():
     assert list(draft.environment) == ["BOT_LOGIN", "BOT_KEY", "BOT_QUERY"]
 
 
+def test_a_padded_token_is_hidden_and_each_field_has_a_variable_of_its_own():
+    address = Draft("any").address("https://example.org/?czNjcmV0czNjcmV0cw==&t0ken&id=1&id=2", "hook")
+    assert address == "https://example.org/?${BOT_QUERY}&${BOT_QUERY_2}&id=${BOT_ID}&id=${BOT_ID_2}"
+
+
 @pytest.mark.parametrize(
     ("html", "text", "stripped"),
     [

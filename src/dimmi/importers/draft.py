@@ -1,6 +1,7 @@
 """A bot on its way from another platform: its file as plain data, and what its owner has to be told."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -86,18 +87,22 @@ class Draft:
 
     def address(self, url: str, where: str) -> str:
         """A webhook's address, less the credentials in it. Any value of its query may be one."""
+        seen = Counter[str]()
 
         def hidden(label: str) -> str:
-            return self.hidden(label, f"{where}, {label} in the address")
+            seen[label] += 1
+            which = f"{label} {seen[label]}" if seen[label] > 1 else label
+            return self.hidden(label, f"{where}, {which} in the address")
+
+        def safe(found: re.Match[str]) -> str:
+            name, sign, value = found[0].partition("=")
+            if not sign or (not value.strip("=") and len(name) >= 16):  # A token alone, perhaps in Base64.
+                return hidden("query")
+            return f"{name}={value and hidden(name)}"
 
         url = re.sub(r"(?<=://)[^/?#]+(?=@)", lambda _: hidden("login"), url.replace("${", "$%7B"))
         start, mark, query = url.partition("?")
-        fields = (field.partition("=") for field in query.split("&"))
-        safe = (
-            f"{name}={value and hidden(name)}" if sign else name and hidden("query")
-            for name, sign, value in fields
-        )
-        return start + mark + "&".join(safe)
+        return start + mark + re.sub("[^&]+", safe, query)
 
     def reply(self, text: str, where: str) -> str:
         safe, stripped = markdown(text)
