@@ -173,10 +173,9 @@ def _likeness(examined: Examined, model: Model, parts: dict[str, Any]) -> pl.Ser
         weight=pl.col("weight").max(),
         last=pl.last("number"),
     )
+    wording = parts["terms"] + parts["meaning"] + parts["agreement"] + parts["ending"]
     causes = {
-        Trouble.WORDING: np.where(
-            worst["weight"] > 0, parts["terms"] + parts["meaning"] + parts["ending"], -np.inf
-        ),
+        Trouble.WORDING: np.where(worst["weight"] > 0, wording, -np.inf),
         Trouble.SHAPE: parts["signals"],
         Trouble.BOT: parts["profile"] + parts["bots"],
     }
