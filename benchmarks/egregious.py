@@ -69,8 +69,8 @@ def measures(labels, predicted):
     truth, flags = labels[rows], predicted[rows, 1]
     bad = truth.sum(axis=1)
     ranks = (rankdata(predicted[rows, 0], axis=1) * truth).sum(axis=1)
-    auc = (ranks - bad * (bad + 1) / 2) / (bad * (len(labels) - bad))
-    return auc, 2 * (flags * truth).sum(axis=1) / (flags.sum(axis=1) + bad)
+    areas = (ranks - bad * (bad + 1) / 2) / (bad * (len(labels) - bad))
+    return areas, 2 * (flags * truth).sum(axis=1) / (flags.sum(axis=1) + bad)
 
 
 def interval(values, form=".2f"):

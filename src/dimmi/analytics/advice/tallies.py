@@ -28,6 +28,8 @@ FAMILIAR = cues.Cue(
 """Common words of the two languages whose phrases are known."""
 WORDY = 40
 """The letters from which a turn is likely to have such a word."""
+ABANDONED = pl.when(pl.col("whole").first()).then(pl.col("abandoned").any())
+"""Of a group of turns. It is unknown where the log lacks some of the conversation."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,7 +94,7 @@ def _counts(turns: pl.DataFrame) -> pl.DataFrame:
         pl.col("lot", "domain", "lost", "graphed").first(),
         pl.col("familiar").mean().cast(pl.Float32),
         pl.col("escalated").any(),
-        pl.when(pl.col("whole").first()).then(pl.col("abandoned").any()).alias("abandoned"),
+        ABANDONED,
         pl.col("time").min(),
         text=pl.col("opening").first(ignore_nulls=True),
         user=pl.when(pl.col("user").is_not_null()).then(pl.col("user").hash()).first(ignore_nulls=True),
@@ -180,7 +182,7 @@ def _requests(turns: pl.DataFrame) -> pl.DataFrame:
     requests = within.group_by("episode", maintain_order=True).agg(
         pl.col("bot", "row", "lot", "number", "text", "request").first(),
         pl.col("refused", "escalated").any(),
-        abandoned=pl.when(pl.col("whole").first()).then(pl.col("abandoned").any()),
+        ABANDONED,
         rephrased=(pl.col("again") | pl.col("protests")).any(),
         blamed=(pl.col("blamed") & ~pl.col("unknown")).any(),
     )
