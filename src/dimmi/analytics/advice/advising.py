@@ -23,7 +23,7 @@ from dimmi.logs.graphs import Graphs
 SENTENCES, PER_ROOT = 6000, 12
 """The encoder reads this many in all, and this many times the root of the number of conversations."""
 PER_BOT = (100, 2500)
-"""The fewest and the most that it reads for one bot."""
+"""The fewest and the most for one bot. With 1,500, thousands of sentences lose up to 0.04 of B-cubed F."""
 
 
 @dataclass(frozen=True, slots=True)
