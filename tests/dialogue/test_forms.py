@@ -87,10 +87,53 @@ def test_a_form_waits_for_a_digression_with_its_own_question(at_name):
     assert at_name("Ada") == ["2+0 on 2027-03-05 for Ada."]
 
 
-@pytest.mark.parametrize("text", ["hold on", "One sec, let me check.", "un attimo"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hold on",
+        "One sec, let me check.",
+        "un attimo",
+        "give me 2 minutes",
+        "hang on, I'll ask my wife",
+        "One second, someone is at the door",
+        "un attimo che chiedo",
+    ],
+)
 def test_a_wish_for_time_is_no_answer(at_name, text):
     assert at_name(text) == ["Take your time."]
     assert at_name("Ada") == ["2+0 on 2027-03-05 for Ada."]
+
+
+def test_a_wish_for_time_gives_way_to_a_request_or_a_value(at_name):
+    assert at_name("let me see the opening hours", "hours") == ["Nine to five.", "Name?"]
+    assert at_name("hold on, three", entities={"number": ("three", 3)}) == ["All right, three.", "Name?"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("sorry", "Name?"),
+        ("mi scusi!", "Name?"),
+        ("sorry, Ada", "2+0 on 2027-03-05 for Ada."),
+        ("oops, it's Ada", "2+0 on 2027-03-05 for Ada."),
+        ("Sorry Joe", "2+0 on 2027-03-05 for Sorry Joe."),
+        ("A Second Chance", "2+0 on 2027-03-05 for A Second Chance."),
+    ],
+)
+def test_an_apology_is_no_part_of_an_answer(at_name, text, reply):
+    assert at_name(text, slots={"name": (text, text)})[-1] == reply
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("no, via roma 12", "via roma 12"), ("sorry, can you come at 8", None), ("no, That's all", None)],
+)
+def test_only_the_look_of_a_name_corrects_one(talk_to, text, name):
+    talk = talk_to("dialog: [{intent: book, ask: {street: Street, day: {type: date, prompt: Day}}}]")
+    talk("book", "book")
+    talk("Via Po 2")
+    talk(text)
+    assert talk.state.variables["street"] == (name or "Via Po 2")
 
 
 def test_a_doubtful_intent_loses_to_an_answer_and_beats_no_answer(at_name):

@@ -41,6 +41,12 @@ def test_a_correction_is_read_as_an_answer_to_the_question_before(write_bot):
         (["2 March 2031", "two", "sorry, 4"], "4 on 2031-03-02. Until?"),
         (["2 March 2031", "two", "sorry, 4 March 2031"], "Children?"),
         (["2 March 2031", "two", "4 March 2031", "sorry, 1"], "2 and 1."),
+        (["1 March 2031, no wait, 2 March 2031", "3 people sorry 4"], "4 on 2031-03-02. Until?"),
+        (["I can't do 1 March 2031, 2 March 2031 is better", "3 no 4"], "4 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "sorry, we are 4"], "4 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "we are 4"], "2 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "at 8"], "2 on 2031-03-02. Until?"),
+        (["2 March 2031", "two", "4 March 2031", "ok but 3", "1"], "3 and 1."),
     ],
 )
 def test_a_value_answers_the_pending_question_or_corrects_by_the_words_around_it(write_bot, texts, reply):
@@ -60,6 +66,27 @@ def test_a_value_answers_the_pending_question_or_corrects_by_the_words_around_it
         for text in ["book a room", *texts]:
             turn = runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn
     assert turn.replies[-1].text == reply
+
+
+@pytest.mark.parametrize(
+    ("text", "toppings"),
+    [
+        ("ham, sorry, olives", ["olives"]),
+        ("ham and olives", ["ham", "olives"]),
+        ("ham, no, olives", ["olives"]),
+    ],
+)
+def test_a_value_that_the_message_takes_back_is_no_answer(write_bot, text, toppings):
+    bot = """
+        encoder: none
+        intents: {order: [a pizza please], hours: [when are you open]}
+        entities: {topping: [ham, olives]}
+        dialog: [{intent: order, ask: {toppings: {type: topping, many: true, prompt: With what}}}]
+    """
+    with dimmi.Runtime(write_bot(bot)) as runtime:
+        for each in ("a pizza please", text):
+            answer = runtime.send("bot", dimmi.Message(conversation="c", text=each))
+    assert answer.variables["toppings"] == toppings
 
 
 def test_an_answer_to_the_pending_question_is_not_reread_for_one_further_back(write_bot):

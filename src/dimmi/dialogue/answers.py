@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from dimmi.bot.bot import Bot
@@ -20,28 +21,37 @@ MAX_NAME = 40
 _NAME_BEFORE = re.compile(r"\b(?!(?:to|is|a|in)\b)(\w+)(?: (?:to|is|a|in))?[ :=]*$")
 _NAME_AFTER = re.compile(r" *(\w+)")
 _RANGE_GRAINS = ("day", "hour", "minute", "second")
-_SORRY = "oops|whoops|sorry|my bad|wait|scusa|scusi|aspetta"
+_SORRY = (
+    "oops|whoops|sorry|my (?:bad|mistake)|wait|(?:hold|hang) on|(?:mi )?scus[ai]|scusami|ho sbagliato|aspetta"
+)
 _RATHER = (
     "no|nope|actually|i meant?|i said|(?:make|change) (?:it|that)|anzi|cioè|volevo dire|intendevo|ho detto|facciamo"
-    "|meglio"
+    r"|meglio|(?:yes|ok|okay|s[iì])\W+(?:but|ma|però)"
 )
-_SMALL = "oh|ah|it['’]?s|it is|let['’]?s|can you|to|for|on|è|siamo|in|per"
+_IT_IS = "it['’]?s|it is|we['’]re|we are|è|siamo(?: in)?"
+_SMALL = f"oh|ah|{_IT_IS}|let['’]?s|can you|to|for|on|in|per"
 _CORRECTS = re.compile(
     rf"(?:\W*\b(?:{_SORRY}|{_SMALL})\b)*\W*\b(?:{_RATHER})\b(?:\W*\b(?:{_SORRY}|{_RATHER}|{_SMALL})\b)*\W*",
     re.IGNORECASE,
 )
 _DENIES = re.compile(
     r"\b(?:(?<!why )(?<!perché )(?:not|non)|instead of|rather than|invece d(?:i|el|ell[ae])"
-    r"|any\w*(?: \w+)? but|except|tranne)(?: (?:on|at|for|a|the|il|di|alle|per))? $",
+    r"|any\w*(?: \w+)? but|except|tranne|can(?:no|['’]?)t (?:do|make(?: it)?|come))"
+    r"(?: (?:on|at|for|a|the|too|so|il|di|alle|per|troppo))? $",
     re.IGNORECASE,
 )
 _MEANT = re.compile(
     r"\W*(?:(?:no|oh|oops|sorry|scusa)\W+)*(?:i meant|volevo dire|intendevo)\W+", re.IGNORECASE
 )
-_APOLOGISES = re.compile(rf"(?:\W*\b(?:oh|ah)\b)?(?:\W*\b(?:{_SORRY})\b)+\W*", re.IGNORECASE)
+_APOLOGISES = re.compile(
+    rf"(?:\W*\b(?:oh|ah)\b)?(?:\W*\b(?:{_SORRY})\b)+\W*(?:(?:{_IT_IS}) +)?", re.IGNORECASE
+)
+_UNIT = re.compile(r" \w+")
+_ONE_AT_A_TIME = ("number", "date", "time", "money")
 _RENAMES = re.compile(
     r"\W*(?i:(?:no|anzi|sorry|scusa)(?:,? +(?:it['’]?s|it is|è)|,)) +"
-    r"(?=(?!Thank|Grazie)(?:\d|[A-ZÀ-Þ][a-zß-ÿ])\S*(?: \S+){0,4}$|(?:\w+ ){2,4}\d+\w?$)"
+    r"(?!(?:Thank|Grazie)|(?:Th(?:at|is)s?|It|Nothing|Niente|Va bene)\b)"
+    r"(?=(?:\d|[A-ZÀ-Þ][a-zß-ÿ])\S*(?: \S+){0,4}$|(?:\w+ ){1,3}(?P<street>\w+) \d+\w?$)"
 )
 _CLOSES = re.compile(r"\W*(?:(?:please|sorry|thanks|instead|grazie|scusa|per favore)\W*)?", re.IGNORECASE)
 
@@ -56,7 +66,8 @@ def answers(
     """Slots answer the questions of their name. Any other value goes to a question of its type."""
     questions = bot.nodes[form.node].ask
     if "correct" in bot.file.repair:
-        heard = replace(heard, slots=_affirmed(heard.slots, text), entities=_affirmed(heard.entities, text))
+        meant = [slot for slot in _affirmed(heard.slots, text) if slot.start >= _apology_ends(text)]
+        heard = replace(heard, slots=tuple(meant), entities=_affirmed(heard.entities, text))
     types = {slot: type_of(bot, form.node, slot) for slot in slots}
     found: dict[str, list[Any]] = {}
     # A typed question takes only a value that resolved to its type: never "soonish" for a date.
@@ -98,8 +109,23 @@ def answers(
 
 
 def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
-    """Saturday alone, of "not Friday, Saturday"."""
-    return tuple(v for v in values if not _DENIES.search(text[max(0, v.start - MAX_NAME) : v.start]))
+    """Saturday alone, of "not Friday, Saturday" and of "Friday, no wait, Saturday"."""
+    return tuple(
+        value
+        for value, following in zip_longest(values, values[1:])
+        if not _DENIES.search(text[max(0, value.start - MAX_NAME) : value.start])
+        and not (following and _takes_back(value, following, text))
+    )
+
+
+def _takes_back(value: Slot, following: Slot, text: str) -> bool:
+    gap = text[value.end : following.start]
+    if not value.entity or value.entity != following.entity or len(gap) > MAX_NAME:
+        return False
+    if gap.lower().endswith(" no ") and value.entity not in _ONE_AT_A_TIME:
+        return False  # "Mushrooms, no onions" takes nothing back.
+    starts = (0, unit.end()) if (unit := _UNIT.match(gap)) else (0,)  # "3 people, sorry, 4".
+    return any(lead.fullmatch(gap, start) for lead in (_CORRECTS, _APOLOGISES) for start in starts)
 
 
 def _labelled(types: Mapping[str, str | None], values: Sequence[Slot], text: str) -> Iterator[Slot]:
@@ -133,6 +159,12 @@ def starts_correction(text: str) -> bool:
     return any(lead.match(text[:MAX_CORRECTION]) for lead in (_CORRECTS, _APOLOGISES))
 
 
+def _apology_ends(text: str) -> int:
+    """Where "Ann" starts in "sorry, Ann". A title such as "Sorry Seems to Be" is all answer."""
+    match = _APOLOGISES.match(text[:MAX_CORRECTION])
+    return match.end() if match and (match.end() == len(text) or set(match[0]) & set(",.!")) else 0
+
+
 def only_apologises(text: str) -> bool:
     return starts_correction(text) and not _CORRECTS.match(text[:MAX_CORRECTION])
 
@@ -158,7 +190,10 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     # Any words could follow a "no", so an answer without a type needs plainer ones, or the look of a name.
     kind, kinds = type_of(bot, form.node, latest[0]), {type_of(bot, form.node, slot) for slot in questions}
     may_be_name = kind is None and not any(value.entity in kinds for value in heard.entities)
-    meant = _MEANT.match(text) or (_RENAMES.match(text) if may_be_name else None)
+    renames = _RENAMES.match(text) if may_be_name else None
+    if renames and renames["street"] and is_filler(fold(renames["street"])):
+        renames = None  # "Sorry, can you come at 8" ends as "via Po 8" does.
+    meant = _MEANT.match(text) or renames
     if meant and kind in (None, FREE_TEXT):
         words = _words(kind, text[meant.end() :])
         return {latest[0]: words} if words else {}
@@ -175,5 +210,6 @@ def open_answer(kind: str | None, message: Message, text: str) -> Any:
 def _words(kind: str | None, text: str) -> str | None:
     if kind == FREE_TEXT:
         return text.strip() or None
+    text = text[_apology_ends(text) :]
     span = bare_answer(text) if kind is None else None
     return text[span[0] : span[1]] if span else None

@@ -1,4 +1,4 @@
-"""English and Italian phrases about the conversation itself. Each must be the whole message."""
+"""English and Italian phrases about the conversation itself. Most must be the whole message."""
 
 import re
 from functools import cache
@@ -26,6 +26,15 @@ _GENERE = (
     "(?:un |una |un'|uno )?(?:ver[oa] )?(?:essere umano|uman[oa]|persona|reale|robot|bot|chat ?bot|macchina|computer|ia"
     "|programma|intelligenza artificiale|operatore|assistente (?:virtuale|automatico))(?: ver[oa]| reale| umano)?"
 )
+_A_WHILE = r"(?:a|one|two|five|a few|a couple of|\d\d?) (?:sec(?:ond)?|moment|min(?:ute)?)s?"
+_UN_PO = "un (?:attim(?:in)?o|momento|secondo|minuto)"
+_HOLD_ON = (
+    f"(?:hold|hang) on|brb|(?:wait|give me|gimme) {_A_WHILE}|just (?:a|one) (?:sec(?:ond)?|moment|min(?:ute)?)"
+    "|let me (?:check|see|look|think|find|ask|try)(?: it| that)?"
+    f"|(?:solo|dammi|mi dia) {_UN_PO}|un attim(?:in)?o|fammi (?:controllare|vedere|pensare)"
+    f"|(?:aspett[ai]|{_UN_PO}) che (?:controllo|guardo|chiedo|cerco|provo|ci penso)"
+)
+_PAUSE = f"wait|(?:a|one|1) (?:sec(?:ond)?|moment|min(?:ute)?)|aspett[ai]|{_UN_PO}"
 _PHRASES = {
     "repeat": "repeat(?: that| it| yourself| the question| what you said)?|say (?:that |it )?again"
     r"|come again|pardon(?: me)?|(?:what|huh|sorry|eh|come|cosa|scusa)\?"
@@ -40,8 +49,7 @@ _PHRASES = {
     "give_up": r"(?:cancel|stop|forget|drop|annulla(?:re)?) (?:the|my|this|that|il|la|quest[oa]) \w+(?: \w+)?"
     r"|annulla(?:re)? l'\w+|i (?:do ?n[o']?t|no longer) (?:want|need) (?:[\w ]{1,30} any ?more|it|this|to continue)"
     r"|non (?:lo |la )?(?:voglio|mi serve|mi interessa) piu(?: \w+){0,3}|exit|esci|abbrechen|annuler|cancelar",
-    "wait": r"(?:(?:(?:hold|hang) on|wait|(?:(?:wait|just|give me) )?(?:a|one|1) (?:sec(?:ond)?|moment|min(?:ute)?)"
-    r"|let me (?:check|see|look|think|find it)|aspett[ai]|(?:solo )?un (?:attimo|momento|secondo)|controllo)\W*){1,3}",
+    "wait": rf"(?:(?:{_HOLD_ON}|{_PAUSE}|controllo)\W*){{1,3}}(?:sorry|scus[ai])?",
     "first": "(?:the |il |la )?(?:1|1st|first|former|prim[oa])(?: one)?",
     "second": "(?:the |il |la )?(?:2|2nd|second|latter|second[oa])(?: one)?",
     "third": "(?:the |il |la )?(?:3|3rd|third|terz[oa])(?: one)?",
@@ -49,13 +57,16 @@ _PHRASES = {
     "change": r"(?:change|edit|fix|cambia(?:re)?|modifica(?:re)?) [\w' ]+|[\w' ]+ (?:is wrong|e sbagliat[oa])",
     "nothing": "nothing(?: at all)?|leave it(?: as it is)?|niente|nulla",
     "yes": r"(?:(?:yes|yeah|yep|y|sure|ok|okay|right|correct|exactly|fine|perfect|good|confirm(?:ed)?|go ahead|do it"
-    r"|(?:that|it)(?:'s| is)(?: right| correct| fine)?|(?:sounds|looks|all) good|si|certo|esatto|giusto"
-    r"|va bene|conferm[oa]"
-    r"|perfetto|d'accordo|procedi|vai)\W*){1,3}",
-    "no": r"(?:(?:no|nope|n|nah|not (?:quite|really|right)|(?:that|it)(?:'s| is) (?:wrong|not right)|wrong|incorrect"
+    r"|(?:that(?:'?s| is)|it(?:'s| is)|its(?= ))(?: right| correct| fine)?|(?:sounds|looks|all) good"
+    r"|si|certo|esatto|giusto|va bene|conferm[oa]|perfetto|d'accordo|procedi|vai)\W*){1,3}",
+    "no": r"(?:(?:no|nope|n|nah|not (?:quite|really|right)|(?:that|it)(?:'?s| is) (?:wrong|not right)|wrong|incorrect"
     r"|(?:e )?sbagliato|non va bene|non proprio)\W*){1,3}",
 }
 _COURTESY = re.compile(r"(?<=\S)(?:[ ,]+(?:please|pls|thanks|thank you|grazie|per favore))?[ .!]*$")
+_OPENS_WITH_PAUSE = re.compile(
+    rf"\W*(?:(?:h+m+|um+|{_BEFORE})\W+){{0,2}}(?:(?:{_HOLD_ON})\b|(?!wait|aspett)(?:{_PAUSE})(?=[,.;!]))",
+    re.IGNORECASE,
+)
 _DISCLOSES = re.compile(
     r"\b(?:(?i:autom[aá]t(?:ed|i\w+)|(?:chat|ro)?bot|virtu[ae]l\w*|artifici[ae]l\w*|digital assistant)|AI|IA|KI)\b"
 )
@@ -63,6 +74,12 @@ _DISCLOSES = re.compile(
 
 def says(kind: str, text: str) -> bool:
     return len(text) < MAX_PHRASE and _pattern(kind).fullmatch(fold(text).replace("’", "'")) is not None
+
+
+def pause_ends(text: str) -> int | None:
+    """Where the wish for time ends, in a message that opens with one: "hold on, someone is at the door"."""
+    match = _OPENS_WITH_PAUSE.match(text) if len(text) < MAX_PHRASE and "?" not in text else None
+    return match.end() if match else None
 
 
 def agrees(text: str) -> bool:

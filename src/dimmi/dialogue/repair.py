@@ -1,8 +1,11 @@
 """What the engine does about the conversation itself: disclose, repeat, start over, escalate."""
 
+from dimmi.bot.nodes import FREE_TEXT
 from dimmi.dialogue import answers, phrases, speech
 from dimmi.dialogue.state import NEITHER
 from dimmi.dialogue.walk import MAX_MISSES, Walk
+from dimmi.nlu.data import SURE
+from dimmi.nlu.phrases import cancels
 
 
 def asks_to(walk: Walk, kind: str) -> bool:
@@ -42,10 +45,18 @@ def interject(walk: Walk) -> bool:
 
 
 def _asks_to_wait(walk: Walk) -> bool:
-    """ "One minute" is an answer to "How long?"."""
-    form = walk.form
+    """ "One minute" is an answer to "How long?". "Hold on" may go on, with anything but a value or a request."""
+    form, heard = walk.form, walk.heard
     kind = form and answers.type_of(walk.bot, form.node, form.asking)
-    return kind != "duration" and asks_to(walk, "wait")
+    if kind == "duration":
+        return False
+    if kind == FREE_TEXT or walk.pressed or (end := phrases.pause_ends(walk.text)) is None:
+        return asks_to(walk, "wait")
+    rest = walk.text[end:]
+    is_request = heard.intent not in (None, form and walk.before.context.intent) and heard.confidence >= SURE
+    has_value = any(found.end > end for found in heard.entities)
+    decides = cancels(rest) or answers.starts_correction(rest) or phrases.says("yes", rest)
+    return asks_to(walk, "wait") or not (is_request or has_value or decides)
 
 
 def hold(walk: Walk) -> None:

@@ -54,6 +54,8 @@ class SlotFiller:
         if kind is None or self._is_open(kind):
             is_cued = slots and slots[0].slot == asked and self._cue(slots[0])
             return slots[0] if is_cued else replace(whole, entity=kind)
+        if kind == "date" and all(found.entity != kind for found in self.entities):
+            return None  # Without its first words, "at 8" would be the eighth.
         found = (
             slots[0]
             if slots and slots[0].entity

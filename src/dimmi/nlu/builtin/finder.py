@@ -19,6 +19,7 @@ _WORDS = {"en": english.WORDS, "it": italian.WORDS}
 _DECIMAL_POINT = {"en", "zh", "ja", "ko", "he", "hi", "th"}
 _DAY_FIRST = {"gb", "uk", "ie", "au", "nz", "in", "za"}
 _DOLLARS = {"ca": "CAD", "au": "AUD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx": "MXN"}
+_BEFORE_NO_DAY = re.compile(r"\b(?:at|alle|ore|we(?: are|['’]re)|siamo(?: in)?) $", re.IGNORECASE)
 _PRECEDENCE = "IDIOM EMAIL URL PHONE DATE TIME MONEY PERCENTAGE DURATION ORDINAL NUMBER IMPOSSIBLE"
 _RANKS = {symbol: rank for rank, symbol in enumerate(_PRECEDENCE.split())}
 # Every mention holds digits, a number word, or a phrase of one of these symbols.
@@ -62,9 +63,18 @@ class Finder:
         clear = [item for item in items if item.symbol in _RANKS]
         chosen = _choose(clear, text, wanted)
         if wanted in _RANKS and all(item.symbol != wanted for item in chosen):
-            doubtful = [item._replace(symbol=wanted) for item in items if item.symbol == asked]
+            doubtful = [
+                item._replace(symbol=wanted)
+                for item in items
+                if item.symbol == asked and not (wanted == "DATE" and _is_no_day(text, item.start))
+            ]
             chosen = _choose(clear + doubtful, text, wanted)
         return _mentions(_settle(chosen, [item for item in items if item.symbol == "HINT"]), text, now)
+
+
+def _is_no_day(text: str, start: int) -> bool:
+    """ "At 8" and "we are 5" do not answer "Which day?"."""
+    return _BEFORE_NO_DAY.search(text[max(0, start - 12) : start]) is not None
 
 
 def _date_orders(language: str, region: str) -> tuple[str, ...]:

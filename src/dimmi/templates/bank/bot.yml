@@ -59,6 +59,8 @@ intents:
     no, leave it
     not now
     do not do that
+    never mind, I have found it
+    wait, that was a mistake
 
 # Hesitation must not pass for a yes.
 out_of_scope: |
@@ -121,7 +123,10 @@ dialog:
       - {label: "Yes", intent: affirm}
       - {label: "No", intent: deny}
     then:
-      - {name: card_blocked, intent: affirm, say: Your card is blocked. A new one will arrive in five days.}
+      - name: card_blocked
+        intent: affirm
+        when: confidence >= 0.8
+        say: Your card is blocked. A new one will arrive in five days.
       - {name: card_kept, intent: deny, say: I have left it active.}
   - intent: fees
     digress_in: returns  # A question that this interrupts is asked again.

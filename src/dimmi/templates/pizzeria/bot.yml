@@ -86,7 +86,7 @@ dialog:
         retry: We bake only these five. Which would you like?
         buttons: [Margherita, Marinara, Pepperoni, Mushroom, Vegetarian]
         found:
-          - when: values_of('pizza') | unique | length > 1
+          - when: values_of('pizza') | unique | length > 1 and not mentions('not', 'no', 'instead', 'sorry', 'actually')
             say: "I take one kind at a time, so let us start with the {{ pizza }}."
       size:
         prompt: What size?
@@ -101,7 +101,11 @@ dialog:
     then:
       - name: delivery
         ask:
-          address: {prompt: "Where shall we bring it?", keep: true}
+          address:
+            prompt: Where shall we bring it?
+            valid: not (says('yes') or says('no'))  # A question with no type takes any words.
+            invalid: I need a street and a number.
+            keep: true
         say: "Thank you. It will be at {{ address }} in about 30 minutes."
   - intent: menu
     say: >

@@ -87,6 +87,8 @@ dialog:
         prompt: Which day suits you?
       name:
         prompt: What name shall I book it under?
+        valid: not (says('yes') or says('no'))  # A question with no type takes any words.
+        invalid: I need a name for the booking.
         keep: true
     do: reserve  # A function in actions.py.
     wait: false
