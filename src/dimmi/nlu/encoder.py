@@ -19,6 +19,7 @@ from dimmi.environment import cores
 from dimmi.files import cache_folder
 from dimmi.names import base_language
 from dimmi.nlu.arrays import Floats, unit
+from dimmi.nlu.inference import run
 from dimmi.nlu.pieces import Splitter
 from dimmi.nlu.words import MAX_PIECES, split_words
 from dimmi.replacing import replacing
@@ -80,12 +81,11 @@ class Pretrained(Encoder):
     def encode(self, text: str) -> Encoding:
         """One text a call: int8 takes its range from the whole input, so a batch would change each result."""
         pieces = self.pieces(text)
-        [layers] = self._lower.run(None, {"x": self.table[pieces.ids].astype(np.float32)[None]})
+        layers = run(self._lower, self.table[pieces.ids].astype(np.float32)[None])
         return Encoding(layers, pieces.offsets)
 
     def finish(self, encoding: Encoding) -> Floats:
-        sentence: Floats = self._upper.run(None, {"x": encoding.layers[1:]})[0]
-        return sentence
+        return run(self._upper, encoding.layers[1:])
 
 
 class Spelling(Encoder):
