@@ -41,7 +41,7 @@ def test_the_readmes_bot_does_what_the_readme_says(write_bot):
         turns = [runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn for text in texts]
     assert turns[0].outcome == "fallback"
     assert [reply.text for reply in turns[4].replies] == ["We open from 12:00 to 23:00.", "Which day?"]
-    assert turns[5].replies[-1].text == "Booked for 3 on 2031-03-02."
+    assert turns[5].replies[-1].text == "Booked for 3 on 2 March."
 
 
 def test_the_readme_lists_every_page():

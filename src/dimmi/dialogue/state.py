@@ -147,10 +147,13 @@ class State:
         """The node whose form or children wait for the next message."""
         return self.form.node if self.form else self.at
 
+    def offered(self, value: str) -> Offer | None:
+        return next((offer for offer in self.offers if offer.value == value), None)
+
     def pressed(self, message: Message) -> Offer | None:
         """The offered button that a message presses, or whose label it types."""
         if message.button is not None:
-            return next((offer for offer in self.offers if offer.value == message.button), None)
+            return self.offered(message.button)
         typed = (message.text or "").strip().casefold()
         named = [offer for offer in self.offers if offer.label.casefold() == typed]
         named += (offer for offer in self.offers if offer.label.casefold() == phrases.without_courtesy(typed))

@@ -78,9 +78,8 @@ def forget_in(
     spared = here if then else set()
 
     def erase_here_and_across_the_link(connection: sa.Connection) -> dict[str, int]:
-        lock_user(
-            connection, subjects[0]
-        )  # Or a conversation that begins after the search would keep its state.
+        # Or a conversation that begins after the search would keep its state.
+        lock_user(connection, subjects[0])
         pairs = here | {
             (row.bot, row.conversation)
             for table in _having("bot", "conversation", column)

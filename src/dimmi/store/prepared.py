@@ -32,9 +32,8 @@ def run(connection: sa.Connection, statement: sa.Executable, values: Mapping[str
             connection.engine.dispose()  # The pool's other connections are as dead.
         raise sa.exc.DBAPIError(sql, None, error, connection_invalidated=lost) from error
     except BaseException:
-        if (
-            dialect.name != "sqlite"
-        ):  # After Ctrl-C, an answer that is left unread would pass for the next one.
+        # After Ctrl-C, an answer that is left unread would pass for the next one.
+        if dialect.name != "sqlite":
             connection.invalidate()
         raise
 

@@ -110,9 +110,8 @@ def _apart(centres: Any, size: Any, across: float, down: float) -> Any:
     grid = np.mgrid[down : size[0] - down : across, down : size[1] - down : down].reshape(2, -1).T
     if len(grid) < len(centres):
         return centres
-    costs = cdist(
-        centres, grid, "sqeuclidean", w=[6, 1]
-    )  # Dots in a column leave room for names beside them.
+    # Dots in a column leave room for names beside them.
+    costs = cdist(centres, grid, "sqeuclidean", w=[6, 1])
     return grid[linear_sum_assignment(costs)[1]]
 
 

@@ -16,7 +16,7 @@ def with_payload(bot: Bot, state: State, message: Message) -> tuple[State, Messa
     """A payload as the press of a button. It can do only what the user could by pressing or typing."""
     text = (message.text or "").strip()
     intent, entities = read_payload(text) or (None, {})
-    offer = next((offer for offer in state.offers if offer.value == text), None)
+    offer = state.offered(text)
     if intent and not offer:
         wanted = intent, _as_text(entities)
         offer = next((o for o in state.offers if (o.intent, _as_text(o.slots)) == wanted), None)

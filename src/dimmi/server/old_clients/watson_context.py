@@ -50,7 +50,7 @@ def resumed(request: Sent, bot: Bot, state: State, message: Message) -> tuple[St
         if system and (place := _place_in(system)) != _place_of(bot, state):
             state = Reenactor(bot, False).waiting(replace(state, started=True, turns=place[0]), place[1])
     text = message.text or ""
-    offer = next((offer for offer in state.offers if offer.value == text), None)
+    offer = state.offered(text)
     if request.intents or request.entities:
         slots: dict[str, list[Any]] = {}
         for entity in request.entities:
