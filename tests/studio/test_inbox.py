@@ -111,3 +111,18 @@ def test_a_cluster_starts_an_intent_on_a_phone_and_hostile_text_stays_text(page,
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     press(page, "u")
     expect(page.locator("#draft li")).to_have_count(0)
+
+
+def test_a_name_that_is_typed_before_its_form_has_come_presses_no_key(page, studio):
+    send(studio, "hasty", "do you sell boxes")
+    page.goto("inbox?bot=inbox&q=do+you+sell+boxes")
+    expect(page.locator(".current textarea")).to_have_value("do you sell boxes")
+    held = []
+    page.route("**/inbox/cluster*", lambda route: held.append(route))
+    with page.expect_request("**/inbox/cluster*"):
+        press(page, "n")
+    press(page, *"boxes")
+    held[0].continue_()
+    expect(page.get_by_label("Name of the new intent")).to_be_focused()
+    expect(page.locator(".current textarea").first).to_have_value("do you sell boxes")
+    expect(page.locator("#draft li")).to_have_count(0)

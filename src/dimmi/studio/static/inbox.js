@@ -6,6 +6,7 @@ const done = []; // For undo: what each decision settled, and the message as it 
 const skipped = new Set();
 let version = 0; // Counts decisions, so that a list which was fetched before one is not shown after it.
 let waiting;
+let naming = false; // Until the form for a new intent is there, the letters of its name must not act as keys.
 
 const current = () => $(".message.current");
 const ticked = (message) => $$(".sentence", message).filter((row) => $("input", row).checked);
@@ -85,7 +86,9 @@ async function undo() {
 
 async function startIntent() {
   const message = current();
-  const cluster = $(".cluster", parsed(await get("inbox/cluster", { text: $("textarea", message).defaultValue })));
+  naming = true;
+  const html = await get("inbox/cluster", { text: $("textarea", message).defaultValue }).finally(() => (naming = false));
+  const cluster = $(".cluster", parsed(html));
   if ($(".cluster", message)) return;
   for (const row of $$(".sentence", message)) $(`[data-key="${row.dataset.key}"]`, cluster)?.remove();
   $(".choices", message).before(cluster);
@@ -149,7 +152,7 @@ keys({
   u: undo,
   r: () => $("#retrain").click(),
   "/": () => $("#like").select(),
-});
+}, () => naming);
 drafted();
 open($(".message"), false);
 keepReading();

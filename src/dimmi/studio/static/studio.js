@@ -56,10 +56,10 @@ export function on(type, selector, handle) {
 }
 
 // Single keys, which rest while the user types in a field or works a control with them.
-export function keys(handlers) {
+export function keys(handlers, resting = () => false) {
   document.addEventListener("keydown", (event) => {
     const taken = ["Enter", " "].includes(event.key) ? "input, textarea, select, button, a, summary" : "input, textarea, select";
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(taken) || $("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(taken) || $("dialog[open]") || resting()) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key; // The page shows them as capitals.
     if (!Object.hasOwn(handlers, key)) return;
     event.preventDefault();
