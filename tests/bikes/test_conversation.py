@@ -75,6 +75,15 @@ def test_a_trip_carries_its_places_over_and_learns_where_home_is(open_chat):
     assert "Lingotto has 10 bikes" in say("a bike near home")
 
 
+def test_a_place_after_a_no_or_an_apology_corrects_the_last_search(open_chat):
+    say = open_chat()
+    say("from Porta Susa to the Mole")
+    assert "From Porta Susa to Piazza Castello" in say("no, to piazza castello")
+    assert "From Porta Nuova to Piazza Castello" in say("oops, from porta nuova")
+    say("una bici a piazza castello")
+    assert "Piazza Statuto ha 6 bici" in say("no scusa, piazza statuto")
+
+
 def test_a_choice_among_namesakes_is_asked_once(open_chat):
     say = open_chat()
     say("find a bike near museo")

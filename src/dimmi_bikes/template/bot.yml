@@ -211,7 +211,9 @@ dialog:
 
   - name: corrected_place  # "No, I meant Porta Nuova."
     intent: set_position
-    when: contexts.searched and slots.location and not interrupting and mentions('meant', 'mean', 'actually', 'intendevo', 'volevo dire', 'anzi')
+    when: >-
+      contexts.searched and slots.location and not interrupting
+      and mentions('no', 'sorry', 'oops', 'meant', 'mean', 'actually', 'scusa', 'scusi', 'intendevo', 'volevo dire', 'anzi')
     set: {doubts: {}}
     wait: false
     then:

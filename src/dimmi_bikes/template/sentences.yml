@@ -183,6 +183,13 @@ intents:
       is there a bike at [Museum of Natural History](location) today
       i search bike near [strada Val Salice](location)
       where r bikes in [shoreditch](location)
+      station close to [Wandsworth](location)
+      a station in [via De Sanctis](location)?
+      I'd like to get one near [Vincennes](location)
+      i need some wheels
+      a bike near the [science museum](location)
+      any bikes in the area of [Cafe Central](location)
+      find a bike in front of the [public library](location)
     it: |
       elettrica
       una normale
@@ -281,6 +288,14 @@ intents:
       c'è una bici sul [lungarno Vespucci](location) adesso?
       vorrei una bici nel [quartiere Isola](location)
       trova bici vicino agli [Uffizi](location)
+      una bici nei dintorni di [via Larga](location)
+      cerca una bici nelle vicinanze del [caffè Pedrocchi](location)
+      ci sono bici nei paraggi di [Brera](location)?
+      trovami una bici attorno a [piazza Cordusio](location)
+      bici di fronte al [museo della Scienza](location)
+      voglio una bici non lontano dalla [galleria dell'Accademia](location)
+      trova una bici dietro il [mercato centrale](location)
+      noleggio bici in centro a [Padova](location)
 
   search_slot:
     en: |
@@ -423,6 +438,9 @@ intents:
       space for a bike in [via Cavour in Florence](location)?
       i want to leave the bike in [kortrijk](location) now
       where can i let the bike [clapham](location)
+      i'd like to leave it near [Vincennes](location)
+      a dock close by the [botanical garden](location)
+      free slots not far from the [emirates stadium](location)
     it: |
       dove posso lasciare la bici?
       dove lascio la bici
@@ -496,6 +514,12 @@ intents:
       c'è spazio alla [stazione di Bologna Centrale](location) adesso?
       lascio la bici all'[ospedale San Giovanni Bosco](location), c'è posto?
       dove la poso in [strada Val Salice](location) per favore
+      slot vuoti zona [Isola](location)
+      un posto nei dintorni del [bar Basso](location)
+      dove lascio la bici nelle vicinanze di [via Larga](location)
+      parcheggio accanto alla [biblioteca nazionale](location)
+      devo lasciarla dalle parti del [museo d'arte moderna](location)
+      posti liberi intorno al [cinema Anteo](location)
 
   plan_trip:
     en: |
@@ -627,6 +651,8 @@ intents:
       show me the way
       how do I get there?
       take me there
+      let's go there
+      i want to go there
       how do i ride to [Primrose Hill](to)
       how can I bike to [Canary Wharf](to)
       drive me to [piazza Zara](to)
@@ -671,6 +697,11 @@ intents:
       how do i go from [stazione di Bologna Centrale](from) to [piazza del Nettuno in Bologna](to)
       i need to go to [Museum of Natural History](to) now
       i want to go from [shoreditch](from) to [Isle of Dogs](to) today
+      itinerary to [Vincennes](to)
+      show me an itinerary from [Gracia](from) to [Poblenou](to)
+      i want to go from the [town square](from) to the [railway museum](to)
+      take me to [cafe de flore](to) from the [gallery of fine arts](from)
+      from [hotel Excelsior](from) to the [olympic stadium](to)
     it: |
       voglio andare da [Piazza Castello](from) a [Porta Susa](to)
       voglio andare da [porta nuova](from) al [politecnico](to)
@@ -782,6 +813,18 @@ intents:
       andare a [collegno](to) partendo dalla [reggia di Venaria](from)
       indicazioni per la [basilica di Superga](to) da [via De Sanctis](from)
       dallo [stadio Meazza](from) ai [giardini di Porta Venezia](to)
+      itinerario per [Collegno](to)
+      andiamo lì
+      voglio andare al [caffè Florian](to)
+      portami dal [museo dell'Opera](from) al [giardino di Boboli](to)
+      da [palazzo dei Congressi](from) a [hotel Excelsior](to)
+      devo andare dalla [biblioteca nazionale](from) alla [galleria d'arte moderna](to)
+      vado al [centro commerciale Bicocca](to) partendo dal [bar Basso](from)
+      voglio arrivare alla [torre degli Asinelli](to) partendo dalla [fiera](from)
+      andiamo al [mercato centrale](to) con partenza dall'[orto botanico](from)
+      vorrei recarmi al [cimitero monumentale](to)
+      devo spostarmi dal [teatro dell'Elfo](from) al [ristorante Cracco](to)
+      come si va all'[acquario di genova](to) dal [porto antico](from)
 
   city_supported:
     en: |
@@ -890,6 +933,7 @@ intents:
       do you have bikes in the city of [Getafe](location)?
       do you work in [wigan](location)
       can i use it in [carpi](location)
+      where does this service work?
     it: |
       [Torino](location) è supportata?
       [milano](location) è supportata
@@ -946,6 +990,10 @@ intents:
       e [gallarate](location)? è servita?
       è supportata [L'Aquila](location)?
       supporti [francoforte sul meno](location)
+      [Imola](location) c'è nella lista?
+      copri [Foligno](location)?
+      a [Treviso](location) funziona?
+      per [Mantova](location) il servizio c'è?
 
   set_position:
     en: |
@@ -1004,6 +1052,12 @@ intents:
       actually I am near [Gran Madre](location)
       sorry, i meant [Porta Palazzo](location)
       no, I meant [piazza Solferino](location)
+      no, [campo marzio](location)
+      no sorry, [porta romana](location)
+      sorry, [king's cross](location)
+      sorry, [corso regina](location)
+      oops, [san salvario](location)
+      oops, at [piazza Bengasi](location)
       in [via Cavour](location)
       at [Piccadilly Circus](location)
       near [piazza Arbarello](location)
@@ -1087,6 +1141,14 @@ intents:
       [wandsworth](location)
       [Tucson](location)
       [utrecht](location)
+      ok fine, [lambrate](location)
+      ok, [piazza Bengasi](location)
+      well, near [Vincennes](location) i guess
+      yes, [via De Sanctis](location)
+      my city is [Utrecht](location)
+      assume I am in [Getafe](location)
+      i am at the [football stadium](location)
+      i'm at [caffè Greco](location)
     it: |
       sono in [piazza Castello](location)
       sono in [via roma](location)
@@ -1119,6 +1181,10 @@ intents:
       ciao, sono a [Bologna](location)
       no, sono in [via Mazzini](location)
       no, intendevo [Porta Palazzo](location)
+      no, [porta venezia](location)
+      no scusa, [largo Orbassano](location)
+      scusa, [santa rita](location)
+      scusa, in [via Larga](location)
       in [via Cavour](location)
       vicino a [piazza Arbarello](location)
       [piazza Carignano](location)
@@ -1164,6 +1230,17 @@ intents:
       [strada Val Salice](location)
       [borgo panigale](location)
       [Collegno](location)
+      va bene, [piazza Bengasi](location)
+      ok, in [via De Sanctis](location)
+      sono al [caffè Greco](location)
+      sono al [museo dell'Ara Pacis](location)
+      mi trovo nei dintorni di [Brera](location)
+      mi trovo nelle vicinanze del [centro commerciale Bicocca](location)
+      sono arrivato in [via Larga](location)
+      sono di fronte all'[hotel Excelsior](location)
+      la mia posizione è il [cinema Anteo](location)
+      al [mercato centrale](location)
+      all'[orto botanico](location)
 
   ask_position:
     en: |
@@ -1331,6 +1408,7 @@ intents:
       book a bike at [wandsworth](location) pls
       book one near [stazione di Bologna Centrale](location) for me
       reserve a bike in [kortrijk](location) for tonight
+      book bike [clapham](location)
     it: |
       prenota una bici
       prenotami una bici
@@ -1444,6 +1522,8 @@ intents:
       wakey wakey
       bonjour
       good to see you again
+      test
+      testing
     it: |
       ciao
       Ciao!
@@ -1480,6 +1560,7 @@ intents:
       ciao caro
       ehi ciao
       ciao, ci sei?
+      prova
 
   info:
     en: |
@@ -1580,6 +1661,8 @@ intents:
       am I chatting with a real person or a machine
       what should I call you
       what's the name of this assistant
+      i don't understand
+      what do you know about bike sharing?
     it: |
       cosa sai fare?
       cosa puoi fare
@@ -1627,6 +1710,8 @@ intents:
       che servizi offri?
       chi sei e cosa fai
       dimmi cosa sai fare
+      non ho capito cosa fai
+      non ho capito
 
   end_discussion:
     en: |
@@ -1753,6 +1838,11 @@ intents:
       true
       mm hmm
       good bot
+      sorry
+      oops, my mistake
+      I need nothing else
+      what a pity
+      okay okay
     it: |
       va bene
       vabbè
@@ -1814,6 +1904,7 @@ intents:
       ok ci vado subito
       va bene, la prendo
       sì, esatto
+      scusa
 
   thank:
     en: |
