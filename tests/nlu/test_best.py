@@ -128,3 +128,22 @@ def test_the_examples_to_repeat_are_those_that_their_words_do_not_decide():
     ]
     odd = [dimmi.Example("a hotel in the rain", "weather"), dimmi.Example("weather in the room", "hotel")]
     assert set(hardest([*plain, *odd])[:2]) == {len(plain), len(plain) + 1}
+
+
+@pytest.mark.slow
+def test_a_tuned_model_finds_a_small_intent_among_thousands_of_examples(small_encoder, tmp_path):
+    days = ["today", "on monday", "on friday", "tomorrow", "next week"]
+    trips = [f"from {start} to {end} {day}" for start, end, day in product(CITIES, CITIES, days)]
+    rows = [
+        {"text": f"{opening}{request} {trip}", "intent": intent}
+        for intent, request in {"flight": "show flights", "fare": "show fares"}.items()
+        for opening, trip in product(OPENINGS[:3], trips)
+    ]
+    rows += [{"text": f"show meals on flights {trip}", "intent": "meal"} for trip in trips[::200]]
+    dimmi.train(write(tmp_path, rows), tmp_path / "model", effort="best", encoder=small_encoder)
+    model = dimmi.load(tmp_path / "model")
+    asked = {"flight": "flights", "fare": "fares", "meal": "any meal on flights"}
+    assert [model.parse(f"{words} from Bern to Riga").ranking[0].intent for words in asked.values()] == [
+        *asked
+    ]
+    assert model.parse("my uncle collects old stamps").intent is None

@@ -11,7 +11,7 @@ from dimmi.nlu.encoder import NONE, Encoder, on_all_cores
 from dimmi.nlu.entities import Recogniser
 from dimmi.nlu.heads import Heads
 from dimmi.nlu.intents import IntentHead
-from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, fit_intents, is_large, is_reread
+from dimmi.nlu.intents.fit import COUNTEREXAMPLE, Points, evenly, fit_intents, is_large, is_reread
 from dimmi.nlu.intents.terms import terms_of
 from dimmi.nlu.progress import track
 from dimmi.nlu.samples import Sample, background, changes_of_subject, contexts_of, has_dialogues, swap_values
@@ -41,10 +41,11 @@ class _Trainer:
         self.words = [split_words(example.text) for example in dataset.examples]
         self.contexts, self.dialogues = contexts_of(dataset.examples), has_dialogues(dataset.examples)
         # The rereader has no context, without which a turn of a dialogue may mean anything.
-        # A tuned encoder has learnt word order itself, and the rereader's opinion only makes it worse.
-        self.reread = is_reread(len(dataset.examples), len(intents)) and not (
-            self.dialogues or encoder.adapters
-        )
+        plenty = is_reread(len(dataset.examples), len(intents)) and not self.dialogues
+        # A tuned encoder has learnt from all of that plenty, word order too. The kernel over some of it
+        # then finds the small intents that the perceptron overlooks.
+        self.tuned = bool(encoder.adapters)
+        self.reread, self.thinned = plenty and not self.tuned, plenty and self.tuned
         self.sentence_vectors: dict[str, Floats] = {}
         self.word_vectors: dict[str, Floats] = {}
 
@@ -89,6 +90,10 @@ class _Trainer:
         rows = [(name, split_words(name.text), Context()) for name in names] + rows
         numbers = {None: COUNTEREXAMPLE} | {intent: number for number, intent in enumerate(self.intents)}
         labels = np.array([numbers[example.intent] for example, _, _ in rows], np.int32)
+        if self.thinned:
+            kept = np.unique([*range(len(names)), *typical, *evenly(labels, np.random.default_rng(0))])
+            rows, labels = [rows[number] for number in kept], labels[kept]
+            typical = kept.searchsorted(typical).astype(np.int32)
         # The background is heard in the same contexts as the examples, or it would be too easy to tell apart.
         step = len(self.contexts) // len(outside) + 1
         away = [
@@ -99,7 +104,9 @@ class _Trainer:
             CONTEXT_SHARES if self.dialogues else {}
         )
         many = is_large(len(rows))
-        return fit_intents(self._points(rows, many), labels, typical, self._points(away, many), shares)
+        return fit_intents(
+            self._points(rows, many), labels, typical, self._points(away, many), shares, self.tuned
+        )
 
     def _points(self, rows: Sequence[tuple[Example, Sequence[Word], Context]], phrases: bool) -> Points:
         vectors = np.array([self.sentence_vectors[example.text] for example, _, _ in rows])

@@ -8,7 +8,7 @@ import numpy as np
 from dimmi.nlu.arrays import Floats, Ints, unit
 from dimmi.nlu.intents.calibration import calibrate
 from dimmi.nlu.intents.head import IntentHead
-from dimmi.nlu.intents.kernel import Kernel, fit_kernel
+from dimmi.nlu.intents.kernel import LIFT, TUNED_LIFT, Kernel, fit_kernel
 from dimmi.nlu.intents.landmarks import Landmarks, View
 from dimmi.nlu.intents.perceptron import Perceptron
 from dimmi.nlu.intents.rereader import Rereader, agreed
@@ -65,7 +65,7 @@ def is_reread(examples: int, intents: int) -> bool:
 
 
 def fit_intents(
-    points: Points, labels: Ints, typical: Ints, background: Points, shares: Mapping[str, float]
+    points: Points, labels: Ints, typical: Ints, background: Points, shares: Mapping[str, float], tuned: bool
 ) -> IntentHead:
     """The intents' names come first and counterexamples last.
 
@@ -78,7 +78,7 @@ def fit_intents(
         np.float32
     )
     small = not is_large(len(labels))
-    rows = np.arange(len(labels), dtype=np.int32) if small else _select(labels, chance)
+    rows = np.arange(len(labels), dtype=np.int32) if small else evenly(labels, chance)
     names, known = int((rows <= labels.max()).sum()), int((labels[rows] != COUNTEREXAMPLE).sum())
     landmarks = Landmarks.of(points.vectors[rows], centre, names, known)
     scorer: Kernel | Perceptron
@@ -86,7 +86,9 @@ def fit_intents(
     rereader = tried_rereader = None
     if small:
         probes, views = typical, points.views(landmarks)
-        scorer, left_out = fit_kernel(views, points.terms, labels, importance, shares)
+        scorer, left_out = fit_kernel(
+            views, points.terms, labels, importance, shares, TUNED_LIFT if tuned else LIFT
+        )
         scores, cosines, tried = (
             [each[probes] for each in left_out],
             [v.cosines[probes] for v in views],
@@ -120,7 +122,7 @@ def fit_intents(
     return IntentHead(landmarks, scorer, rereader, early, late, reads_context="previous" in shares)
 
 
-def _select(labels: Ints, chance: np.random.Generator) -> Ints:
+def evenly(labels: Ints, chance: np.random.Generator) -> Ints:
     """As many examples of each intent as of another, as far as they go."""
     order = np.lexsort((chance.random(len(labels)), labels))
     rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])

@@ -11,8 +11,11 @@ from dimmi.nlu.intents.terms import TermIndex, Terms
 
 SHARPNESS = 1.5
 RIDGE = 0.05
-LIFT = 0.25
-"""Regression shrinks a small intent's scores most. This power of its lack of examples makes up for it."""
+LIFT, TUNED_LIFT = 0.25, 0.1
+"""Regression shrinks a small intent's scores most. This power of its lack of examples makes up for it.
+
+A tuned encoder has set the intents apart already, and needs less.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +53,12 @@ def fit_kernel(
     labels: Ints,
     importance: Floats,
     shares: Mapping[str, float],
+    lift: float,
 ) -> tuple[Kernel, list[Floats]]:
     """The examples are the landmarks. Also gives each one's scores at each stage, had it been left out."""
     own = labels[:, None] == np.arange(labels.max() + 1)
     sizes = own.sum(axis=0)
-    targets = (own * (np.median(sizes.repeat(sizes)) / sizes) ** LIFT).astype(np.float32)
+    targets = (own * (np.median(sizes.repeat(sizes)) / sizes) ** lift).astype(np.float32)
     indexes = {group: TermIndex.of([each[group] for each in terms]) for group in shares}
     kernel = Kernel(indexes, shares, np.stack([targets, targets]))
     lexical, weights, left_out = np.array([kernel.lexical(each) for each in terms]), [], []
