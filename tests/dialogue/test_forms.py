@@ -57,7 +57,15 @@ def test_a_variable_from_the_host_is_not_asked_for(talk_to):
 
 
 @pytest.mark.parametrize(
-    "text", ["cancel", "No, never mind.", "lascia stare", "cancel the booking", "I don't want it anymore"]
+    "text",
+    [
+        "cancel",
+        "No, never mind.",
+        "hold on, cancel",
+        "lascia stare",
+        "cancel the booking",
+        "I don't want it anymore",
+    ],
 )
 def test_cancel_leaves_a_form(at_name, text):
     assert at_name(text) == ["All right, I have stopped."]

@@ -23,6 +23,7 @@ def talk(model, *texts):
         ("Where are you?", "from", "I am in Torino", "Turin"),
         ("Where to?", "to", "Torino", "Turin"),
         ("Your name?", "name", "my name is Ada Stone", "Ada Stone"),
+        ("Your name?", "name", "under the name Ada Stone", "Ada Stone"),
     ],
 )
 def test_the_pending_question_decides_the_slot(travel, question, slot, text, value):

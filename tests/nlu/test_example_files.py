@@ -16,7 +16,7 @@ def read(tmp_path, name, content):
     [
         'text,intent\n"vado a Forlì, oggi",trip\nno,no\n00184,trip\n',
         "\ufeffIntent;Text\r\ntrip;vado a Forlì, oggi\r\n;\r\nno;no\r\nTrip;00184\r\n",
-        "Our examples\n\nUtterance\tLabel\tNotes\nvado a Forlì, oggi\ttrip\nno\tno\t?\n00184\ttrip".encode(
+        "Our examples\n\nUtterance\tLabel\tNotes\nvado a Forlì, oggi\ttrip\nno\tno\t?\n00184\ttrip.".encode(
             "utf-16"
         ),
     ],

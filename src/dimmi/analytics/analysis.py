@@ -15,13 +15,14 @@ from dimmi.analytics.fleet.spaces import Space
 from dimmi.analytics.judges import labels_in
 from dimmi.analytics.results import Analysis
 from dimmi.analytics.scoring import Detector, fit_detector, score
-from dimmi.analytics.shards import Shards
+from dimmi.analytics.shards import KEY, Shards
 from dimmi.analytics.tries import without_tries
 from dimmi.analytics.writing import OUTPUTS, REPORT, write_report
 from dimmi.errors import DimmiError
 from dimmi.logs.graphs import Graphs
 from dimmi.logs.layout import Layout
 from dimmi.logs.reading import Log, Sources, open_logs
+from dimmi.pages import counted
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +50,10 @@ def analyze(
         stored = labels_in(log.stores)
         verdicts = production_verdicts(shards, labels, stored)
         detector = fit_detector(shards, labels, encoder, stored)
-        shards, _ = without_tries(shards)
-        logger.info("Scoring %s conversations...", f"{log.conversations:,}")
+        shards, tries = without_tries(shards)
+        if tried := sum(each.n_unique([*KEY]) for each in tries):
+            logger.info("Left out %s from the studio's Try page.", counted(tried, "conversation"))
+        logger.info("Scoring %s...", counted(log.conversations - tried, "conversation"))
         advice = score_and_advise(shards, detector, log.graphs, masked)
         fleet = compare_bots(shards, (vectors or Bot2Vec()).spaces(shards, log.graphs), verdicts)
     analysis = Analysis(output / REPORT, advice, detector, fleet, log.repeated_turns, log.skipped_lines)

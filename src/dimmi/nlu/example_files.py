@@ -132,8 +132,8 @@ def _doubt(row: dict[str, Any], example: Example) -> str | None:
 
 
 def _one_spelling(examples: Sequence[Example]) -> Iterator[Example]:
-    """`Greet` and `greet` are one intent, spelt as most rows have it."""
+    """`Greet.` and `greet` are one intent, spelt as most rows have it."""
     counts = Counter(example.intent for example in examples if example.intent)
-    keys = {intent: unicodedata.normalize("NFC", intent.casefold()) for intent in counts}
+    keys = {intent: unicodedata.normalize("NFKC", intent).casefold().rstrip(".") for intent in counts}
     usual = {keys[intent]: intent for intent, _ in reversed(counts.most_common())}
     return (replace(e, intent=usual[keys[e.intent]]) if e.intent else e for e in examples)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 _CANCEL = re.compile(
-    r"\W*(?:(?:no|oh|ok|okay|actually|please|sorry|just|anzi|scusa|i want to|i'd like to|let's|voglio)\W+){0,3}"
+    r"\W*(?:(?:no|oh|ok|okay|actually|please|sorry|just|wait|(?:hold|hang) on|i want to|i'd like to|let's"
+    r"|anzi|scusa|aspetta|voglio)\W+){0,3}"
     r"(?:cancel|stop|quit|abort|never ?mind|forget(?: about)?|annulla(?:re)?|basta|lascia(?:mo)? (?:stare|perdere)"
     r"|non importa|ho cambiato idea|i(?:'ve| have)? changed my mind)"
     r"(?:\W+(?:it|that|this|please|thanks|thank you|tutto|grazie|per favore)){0,3}\W*",
@@ -13,6 +14,7 @@ _CANCEL = re.compile(
 _LEAD = re.compile(
     r"[\s,.]*(?:(?:oh|ok|okay|well|sure|yes|sì|allora|certo)[\s,.]+)?"
     r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it is|it['’]?s|call me|at|in|near|from|to"
+    r"|under the name(?: of)?|a nome(?: di)?"
     r"|mi chiamo|il mio \w+ è|(?:sono|siamo|mi trovo)(?: (?:a|in|al|alla|vicino a))?|da)\s+(?=\w))?",
     re.IGNORECASE,
 )

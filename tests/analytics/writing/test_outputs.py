@@ -38,7 +38,10 @@ def test_contact_details_are_masked_and_dates_are_not(text, shown):
     assert mask_column(pl.Series(text.split("; "))).to_list() == shown.split("; ")
 
 
-def test_tries_in_the_studio_count_only_for_a_bot_with_no_other_traffic(tmp_path, write_log, read_table):
+def test_tries_in_the_studio_count_only_for_a_bot_with_no_other_traffic(
+    tmp_path, write_log, read_table, caplog
+):
+    caplog.set_level("INFO", "dimmi")
     log = write_log(
         {"bot": bot, "conversation": f"c{n}", "text": "hello", "replies": ["Hi"], "channel": channel}
         for n, (bot, channel) in enumerate([("live", "web"), *[("live", "studio"), ("new", "studio")] * 2])
@@ -46,6 +49,7 @@ def test_tries_in_the_studio_count_only_for_a_bot_with_no_other_traffic(tmp_path
     analyze(log, tmp_path / "out", encoder="none")
     counts = {row["bot"]: row["conversations"] for row in read_table(tmp_path / "out" / "bots.csv")}
     assert counts == {"live": "1", "new": "2"}
+    assert "Left out 2 conversations from the studio's Try page." in caplog.text
 
 
 def test_no_file_holds_contact_details_unless_asked_to(tmp_path, write_log):
