@@ -12,6 +12,7 @@ from .conftest import FAST
 from .doubles import SECRET, TOKEN, Slack, Telegram, WhatsApp
 
 
+@pytest.mark.slow
 def test_an_action_takes_6_seconds_and_slack_sends_the_event_again(client, doubles, user, tmp_path, texts):
     slack, calls = doubles["slack"], tmp_path / "calls"
     event = slack.text(user, f"act {calls}")

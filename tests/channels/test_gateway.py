@@ -147,6 +147,7 @@ def test_twenty_deaths_of_the_core_under_load_lose_and_double_nothing(
     assert [len(each["turns"]) for each in dimmi.export(tmp_path / "dimmi.db")] == [2 * 100] * 10
 
 
+@pytest.mark.slow
 def test_scheduled_messages_and_erasures_wait_for_the_other_side(
     gateway, core, public, telegram, user, texts, eventually, tmp_path
 ):

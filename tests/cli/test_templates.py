@@ -11,6 +11,8 @@ import pytest
 import dimmi
 from dimmi.templates import TEMPLATES
 
+pytestmark = pytest.mark.slow
+
 MONDAY = datetime.fromisoformat("2027-03-01T10:00Z").timestamp()
 
 # What a user says, and words of the bot's answer.

@@ -19,6 +19,11 @@ def send(studio, conversation, text):
     ).raise_for_status()
 
 
+def open_message(page, words):
+    """By its corner, as the middle of one that is open already is a button."""
+    page.locator(".message", has_text=words).click(position={"x": 6, "y": 6})
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
@@ -88,7 +93,7 @@ def test_a_cluster_starts_an_intent_on_a_phone_and_hostile_text_stays_text(page,
         send(studio, f"{hostile}{number}", text)
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto("inbox?bot=inbox")
-    page.locator(".message", has_text="onerror").click()
+    open_message(page, "onerror")
     press(page, "o")
     expect(page.locator("#draft li p")).to_have_text(hostile)
     press(page, "u")
@@ -96,7 +101,7 @@ def test_a_cluster_starts_an_intent_on_a_phone_and_hostile_text_stays_text(page,
     press(page, "s")
     expect(page.locator(".message", has_text="onerror")).to_have_count(0)
 
-    page.locator(".message", has_text="still under").click()
+    open_message(page, "still under")
     page.locator(".current textarea").dblclick(position={"x": 160, "y": 20})
     page.get_by_label("Another slot").fill("cover")
     press(page, "Enter")

@@ -46,6 +46,7 @@ def dask(tmp_path):
         yield start
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_writes_the_same_files(dask, traffic, tmp_path, monkeypatch):
     from distributed import Client
 
