@@ -26,7 +26,8 @@ def install(python):
         subprocess.run([python, "-m", "venv", home], check=True)
         subprocess.run([home / "bin" / "pip", "install", "-q", "uv"], check=True)
         pip = [home / "bin" / "uv", "pip", "install", "-q", "--python", home / "bin" / "python"]
-        subprocess.run([*pip, f"rasa=={VERSION}"], check=True)
+        # As pip would: without bytecode, each start of Rasa may compile it anew.
+        subprocess.run([*pip, "--compile-bytecode", f"rasa=={VERSION}"], check=True)
     return home / "bin"
 
 
