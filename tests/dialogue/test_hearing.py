@@ -21,13 +21,23 @@ TAVOLO = """
           nome: A che nome?
         say: "{{ persone }}, {{ giorno }}, {{ ora }}, {{ nome }}. Confermi?"
 """
-BOOKING = ["avete posto", "due", "no, tre", "2 marzo 2031", "20", "no, 21", "Mi chiamo Niccolò"]
+BOOKING = [
+    "avete posto",
+    "due",
+    "no, tre",
+    "2 marzo 2031",
+    "20",
+    "no, 22",
+    "no, alle 21",
+    "anzi il 5",
+    "Mi chiamo Niccolò",
+]
 
 
 def test_a_correction_is_read_as_an_answer_to_the_question_before(write_bot):
     with dimmi.Runtime(write_bot(TAVOLO)) as runtime:
         turns = [runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn for text in BOOKING]
-    assert turns[-1].replies[-1].text == "3, 2031-03-02, 21:00, Niccolò. Confermi?"
+    assert turns[-1].replies[-1].text == "3, 2031-03-05, 21:00, Niccolò. Confermi?"
 
 
 @pytest.mark.parametrize(
@@ -66,6 +76,71 @@ def test_a_value_answers_the_pending_question_or_corrects_by_the_words_around_it
         for text in ["book a room", *texts]:
             turn = runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn
     assert turn.replies[-1].text == reply
+
+
+TABLE = """
+    encoder: none
+    intents: {book: [book a table, a table please], hours: [when are you open]}
+    dialog:
+      - intent: book
+        ask:
+          day: {type: date, prompt: "Day?"}
+          people: {type: number, prompt: "People?"}
+          name: "{{ people }} on the {{ day | date('d') }}. Name?"
+"""
+
+
+@pytest.mark.parametrize(
+    ("texts", "reply"),
+    [
+        (["2 adults and 2 kids"], "People?"),
+        (["two adults, one child"], "People?"),
+        (["2 adults + 2 kids", "4"], "4 on the 2. Name?"),
+        (["2 tables and 6 people"], "6 on the 2. Name?"),
+        (["3 people and 1 dog"], "3 on the 2. Name?"),
+        (["3 of us, maybe 4"], "3 on the 2. Name?"),
+        (["3", "actually on 12"], "3 on the 12. Name?"),
+        (["3", "actually 12"], "12 on the 2. Name?"),
+    ],
+)
+def test_a_number_is_taken_only_for_what_it_counts(write_bot, texts, reply):
+    with dimmi.Runtime(write_bot(TABLE)) as runtime:
+        for text in ["book a table", "2 March 2031", *texts]:
+            turn = runtime.send("bot", dimmi.Message(conversation="c", text=text)).turn
+    assert turn.replies[-1].text == reply
+
+
+STAY = """
+    encoder: none
+    intents: {book: [book a room, a room please], hours: [when are you open]}
+    dialog:
+      - intent: book
+        ask:
+          day: {type: date, prompt: "Day?"}
+          hour: {type: time, prompt: "Time?"}
+          until: {type: date, prompt: "Until?"}
+          name: Name?
+"""
+
+
+@pytest.mark.parametrize(
+    ("texts", "slot", "value"),
+    [
+        (["no, the 12th"], "day", "2031-03-12"),
+        (["8pm", "no, on the second"], "day", "2031-03-02"),
+        (["8pm", "no, 12 May 2031"], "day", "2031-05-12"),
+        (["8pm", "the 12th"], "until", "2031-03-12"),
+        (["8pm", "the 2nd"], "until", "2031-04-02"),
+        (["8pm", "no, at 9"], "hour", "21:00"),
+        (["8pm", "no, at 9am"], "hour", "09:00"),
+        (["7am", "no, at 2"], "hour", "14:00"),
+    ],
+)
+def test_a_day_or_an_hour_that_is_said_in_part_follows_the_earlier_answer(write_bot, texts, slot, value):
+    with dimmi.Runtime(write_bot(STAY)) as runtime:
+        for text in ["book a room", "2031-03-10", *texts]:
+            answer = runtime.send("bot", dimmi.Message(conversation="c", text=text))
+    assert answer.variables[slot] == value
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from dimmi.bot.bot import Bot
@@ -29,7 +29,7 @@ _RATHER = (
     r"|meglio|(?:yes|ok|okay|s[iì])\W+(?:but|ma|però)"
 )
 _IT_IS = "it['’]?s|it is|we['’]re|we are|è|siamo(?: in)?"
-_SMALL = f"oh|ah|{_IT_IS}|let['’]?s|can you|to|for|on|in|per"
+_SMALL = f"oh|ah|{_IT_IS}|let['’]?s|can you|to|for|on|in|per|the|il|at|alle"
 _CORRECTS = re.compile(
     rf"(?:\W*\b(?:{_SORRY}|{_SMALL})\b)*\W*\b(?:{_RATHER})\b(?:\W*\b(?:{_SORRY}|{_RATHER}|{_SMALL})\b)*\W*",
     re.IGNORECASE,
@@ -47,6 +47,8 @@ _APOLOGISES = re.compile(
     rf"(?:\W*\b(?:oh|ah)\b)?(?:\W*\b(?:{_SORRY})\b)+\W*(?:(?:{_IT_IS}) +)?", re.IGNORECASE
 )
 _UNIT = re.compile(r" \w+")
+_ADDS = re.compile(r" \w+(?: ?[,+]| (?:and|plus|e|più)) ?", re.IGNORECASE)
+_BEFORE_A_DAY = re.compile(r"\b(?:on|the|il) $", re.IGNORECASE)
 _ONE_AT_A_TIME = ("number", "date", "time", "money")
 _RENAMES = re.compile(
     r"\W*(?i:(?:no|anzi|sorry|scusa)(?:,? +(?:it['’]?s|it is|è)|,)) +"
@@ -73,12 +75,12 @@ def answers(
     # A typed question takes only a value that resolved to its type: never "soonish" for a date.
     wanted = [value for value in heard.entities if value.entity and value.entity in types.values()]
     labelled = list(_labelled(types, wanted, text)) if "correct" in bot.file.repair else []
-    tagged = [
+    tagged = labelled + [
         slot
         for slot in heard.slots
         if not any(_is_piece_of(slot, value) for value in wanted)
         and not any(overlap(slot, value) for value in labelled)
-    ] + labelled
+    ]
     named = [s for s in tagged if s.slot in types and types[s.slot] in (None, FREE_TEXT, s.entity)]
     values = [
         value
@@ -105,7 +107,18 @@ def answers(
         details = value.details or {}
         if len(pair) == 2 and "end" in details and details.get("grain") in _RANGE_GRAINS:
             found |= {pair[0]: [value.value], pair[1]: [details["end"]]}
+    counts = [slot for slot, kind in types.items() if kind == "number"]
+    if "correct" in bot.file.repair and len(counts) == 1 and not questions[count := counts[0]].many:
+        others = [slot for slot in tagged if slot.slot != count]
+        if not any(slot.slot == count for slot in labelled) and _adds_up(wanted, others, text):
+            found.pop(count, None)
     return {slot: every if questions[slot].many else every[0] for slot, every in found.items()}
+
+
+def _adds_up(values: Sequence[Slot], taken: Sequence[Slot], text: str) -> bool:
+    """Neither number of "2 adults and 2 kids" is the number of people."""
+    numbers = [v for v in values if v.entity == "number" and not any(overlap(v, slot) for slot in taken)]
+    return any(_ADDS.fullmatch(text, first.end, second.start) for first, second in pairwise(numbers))
 
 
 def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
@@ -131,10 +144,12 @@ def _takes_back(value: Slot, following: Slot, text: str) -> bool:
 def _labelled(types: Mapping[str, str | None], values: Sequence[Slot], text: str) -> Iterator[Slot]:
     """Values that stand beside their question's name, "3 adults" or "adults: 3", where several have their type."""
     kinds = list(types.values())
+    several_numbers = sum(value.entity == "number" for value in values) > 1
     slots = {
         name.removesuffix("s"): slot
         for slot, kind in types.items()
-        if kinds.count(kind) > 1 and not is_filler(name := name_as_words(slot))
+        if (kinds.count(kind) > 1 or (kind == "number" and several_numbers))
+        and not is_filler(name := name_as_words(slot))
     }
 
     def beside(value: Slot, before: bool) -> str | None:
@@ -178,17 +193,19 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     pending = form.stage == "asking" and form.asking in questions and type_of(bot, form.node, form.asking)
     # A bare apology is for the message before. Unless that gave a value of this type, "sorry, 4" is an answer.
     last = () if form.misses or form.digressions else latest[:1]
-    affirmed = _affirmed(heard.entities, text)
+    affirmed, kinds = _affirmed(heard.entities, text), {type_of(bot, form.node, slot) for slot in questions}
     denied = {value.entity for value in heard.entities if value not in affirmed}
     for value in affirmed:
         lead = text[: value.start] if _CLOSES.fullmatch(text[value.end :]) else ""
+        if value.entity in ("number", "time") and "date" in kinds and _BEFORE_A_DAY.search(lead):
+            continue  # "Actually on 12" is no number of guests.
         is_plain = value.entity in denied or _CORRECTS.fullmatch(lead)
         if is_plain or _APOLOGISES.fullmatch(lead):
             for slot in last if value.entity == pending and not is_plain else latest:
                 if type_of(bot, form.node, slot) == value.entity:
                     return {slot: [value.value] if questions[slot].many else value.value}
     # Any words could follow a "no", so an answer without a type needs plainer ones, or the look of a name.
-    kind, kinds = type_of(bot, form.node, latest[0]), {type_of(bot, form.node, slot) for slot in questions}
+    kind = type_of(bot, form.node, latest[0])
     may_be_name = kind is None and not any(value.entity in kinds for value in heard.entities)
     renames = _RENAMES.match(text) if may_be_name else None
     if renames and renames["street"] and is_filler(fold(renames["street"])):

@@ -7,6 +7,7 @@ from functools import partial
 from dimmi.bot.bot import Bot
 from dimmi.dialogue import answers
 from dimmi.dialogue.availability import Parse, available
+from dimmi.dialogue.completing import completed
 from dimmi.dialogue.phrases import RESERVATION
 from dimmi.dialogue.state import LISTS, Form, State
 from dimmi.dialogue.strays import without_stray_intent
@@ -19,6 +20,10 @@ _OPENING = re.compile(r"\W*\w[^,.;:!?]{0,60}(?=[,.;:!])")
 
 def hear(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
     """What a model's `parse` makes of a message. A correction or a long answer may take a second reading."""
+    return completed(bot, state, text, _read(bot, state, text, model))
+
+
+def _read(bot: Bot, state: State, text: str, model: Parse) -> Understanding:
     if given := state.memory.get(LISTS):
         lists = {
             name: each if isinstance(each, dict) else dict.fromkeys(each, ()) for name, each in given.items()

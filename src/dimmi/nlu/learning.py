@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, product
 
+from dimmi.nlu import builtin
 from dimmi.nlu.blas import one_thread
 from dimmi.nlu.data import Dataset, Entities
 from dimmi.nlu.encoder import Encoder, Remembering, default_encoder, load_encoder
@@ -30,7 +32,7 @@ def learn(dataset: Dataset, encoder: Encoder | None = None) -> Model:
     by_language = {code: [split_words(text) for text in background([code])] for code in dataset.languages}
     for example, sentence in zip(examples, words, strict=True):
         by_language[example.language or dataset.languages[0]].append(sentence)
-    facts = Facts.of(examples, words)
+    facts = replace(Facts.of(examples, words), within=_marked_within(dataset))
     network = _network(dataset, intents, encoder) if intents else None
     return Model(
         intents, dataset.entities, Languages.of(by_language), facts, network, has_dialogues(examples)
@@ -62,6 +64,22 @@ def _network(dataset: Dataset, intents: Sequence[str], encoder: Encoder | None) 
 
         return fit_best(dataset, intents)
     return fit_heads(dataset, intents, encoder or _encoder_of(dataset))
+
+
+def _marked_within(dataset: Dataset) -> dict[str, list[str]]:
+    within: dict[str, set[str]] = {}
+    types, now = dataset.entities.types, datetime.now(UTC)
+    for example in dataset.examples if set(types.values()) & set(builtin.ENTITIES) else ():
+        if example.slots:
+            mentions = builtin.find(example.text, example.language or dataset.languages[0], now)
+            for slot, found in product(example.slots, mentions):
+                if (
+                    found.start <= slot.start
+                    and slot.end <= found.end
+                    and found.entity != types.get(slot.slot)
+                ):
+                    within.setdefault(slot.slot, set()).add(found.entity)
+    return {slot: sorted(kinds) for slot, kinds in within.items()}
 
 
 def _with_marked_values(dataset: Dataset) -> Entities:

@@ -1,17 +1,24 @@
 """Settle a message's slots from what the tagger marked, the entities in it and the question that is pending."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 
 from dimmi.nlu.data import Context
 from dimmi.nlu.entities import Recogniser, overlap
 from dimmi.nlu.facts import Facts, word_before
+from dimmi.nlu.mending import Mender
 from dimmi.nlu.phrases import PLACE_CUES, bare_answer, is_filler, places_referred_to
 from dimmi.nlu.words import MAX_PIECES, Word, key_of
 from dimmi.turn import Slot
 
 MAX_ANSWER_WORDS = 8
+
+_DAY_BY_NUMBER = re.compile(
+    r"(?<=\bil )\w+|(?<=\bon )\d+\W*$|(?<=\bthe )\d+(?:st|nd|rd|th)\W*$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +36,9 @@ class SlotFiller:
 
     def fill(self, tagged: Sequence[Slot], intent: str | None) -> list[Slot]:
         """No two of the slots overlap."""
+        tagged = self._mended(tagged, intent)
         resolved = (self._resolve(span, tagged) for span in tagged)
-        slots = list(self._places_referred_to(intent))
+        slots = [*self._places_referred_to(intent), *islice(self._days_by_number(intent), 1)]
         for slot in filter(None, resolved):
             if not any(overlap(slot, other) for other in slots):
                 slots.append(slot)
@@ -78,6 +86,36 @@ class SlotFiller:
     def _is_open(self, entity: str) -> bool:
         """An entity that is declared without values is whatever its slots' examples teach."""
         return entity in self.recogniser.entities.lists and entity not in self.recogniser.lists
+
+    def _mended(self, tagged: Sequence[Slot], intent: str | None) -> Sequence[Slot]:
+        plain, requested = self.entities, self.context.requested
+        if tagged and requested:  # What only the question makes a date does not outweigh the tagger.
+            plain = self.recogniser.find(self.text, self.words, self.language, self.now)
+        own = self.facts.own_slots.get(intent or "", ())
+        return Mender(
+            self.text, self.words, plain, requested, own, self.recogniser.entities, self.facts
+        ).mend(tagged)
+
+    def _days_by_number(self, intent: str | None) -> Iterator[Slot]:
+        """ "Il 20" is a day in a request that takes one, unless its examples have other figures in that place."""
+        types, dates = self.recogniser.entities, [found for found in self.entities if found.entity == "date"]
+        for found in dates or self.entities:
+            if not _DAY_BY_NUMBER.match(self.text, found.start):
+                continue
+            expected = {types.type_of(slot) for slot in (*self._cue(found), *self.context.requested)}
+            is_asked = (
+                dates == [found] and "date" in expected and self.text[found.start : found.end].isdigit()
+            )
+            is_spare = found.entity in ("number", "ordinal") and found.entity not in expected
+            if (
+                (
+                    is_asked
+                    or (is_spare and "date" in map(types.type_of, self.facts.own_slots.get(intent or "", ())))
+                )
+                and (day := self.recogniser.resolve(self.text, found, "date", self.language, self.now))
+                and (role := self._role(day, intent))
+            ):
+                yield replace(day, slot=role)
 
     def _resolve(self, span: Slot, tagged: Sequence[Slot]) -> Slot | None:
         """A tagged span with its entity's value. None if it gives way to a value of a declared type."""

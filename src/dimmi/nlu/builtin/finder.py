@@ -20,6 +20,12 @@ _DECIMAL_POINT = {"en", "zh", "ja", "ko", "he", "hi", "th"}
 _DAY_FIRST = {"gb", "uk", "ie", "au", "nz", "in", "za"}
 _DOLLARS = {"ca": "CAD", "au": "AUD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx": "MXN"}
 _BEFORE_NO_DAY = re.compile(r"\b(?:at|alle|ore|we(?: are|['’]re)|siamo(?: in)?) $", re.IGNORECASE)
+# In "for 4 March 3rd" the month belongs to the figure after it. In "for 4 March 27" that may be a year.
+_COUNT_BEFORE_DAY = re.compile(
+    r"(?:(?<=\b(?:at|of) )|(?<=\bfor ))\d\d? [a-z]+"
+    r"(?= (?:1?\d|2[0-4]|\d\d?(?:st|nd|rd|th))(?:\W*$|, | (?:at|for|please)\b))",
+    re.IGNORECASE,
+)
 _PRECEDENCE = "IDIOM EMAIL URL PHONE DATE TIME MONEY PERCENTAGE DURATION ORDINAL NUMBER IMPOSSIBLE"
 _RANKS = {symbol: rank for rank, symbol in enumerate(_PRECEDENCE.split())}
 # Every mention holds digits, a number word, or a phrase of one of these symbols.
@@ -60,6 +66,8 @@ class Finder:
             items += self._grammar.parse(self._tokenizer.seeds(text), context)
         if not items:
             return []
+        counts = {match.span() for match in _COUNT_BEFORE_DAY.finditer(text)}
+        items = [item for item in items if not (item.symbol == "DATE" and (item.start, item.end) in counts)]
         clear = [item for item in items if item.symbol in _RANKS]
         chosen = _choose(clear, text, wanted)
         if wanted in _RANKS and all(item.symbol != wanted for item in chosen):
