@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from dimmi.bot.bot import Bot
@@ -40,6 +40,13 @@ _DENIES = re.compile(
     r"(?: (?:on|at|for|a|the|too|so|il|di|alle|per|troppo))? $",
     re.IGNORECASE,
 )
+_RULED_OUT = re.compile(
+    r" (?:(?:does ?n[o'’]?t|won['’]?t) work|is (?:too (?:soon|late|early)|no good)|non (?:va|posso))\b",
+    re.IGNORECASE,
+)
+_CHANGES = re.compile(
+    r"\b(?:change|cambia(?:re)?) (?:the |my |il |la |l['’])?(\w+(?: \w+)??) (?:to|in|con) ", re.IGNORECASE
+)
 _MEANT = re.compile(
     r"\W*(?:(?:no|oh|oops|sorry|scusa)\W+)*(?:i meant|volevo dire|intendevo)\W+", re.IGNORECASE
 )
@@ -47,7 +54,6 @@ _APOLOGISES = re.compile(
     rf"(?:\W*\b(?:oh|ah)\b)?(?:\W*\b(?:{_SORRY})\b)+\W*(?:(?:{_IT_IS}) +)?", re.IGNORECASE
 )
 _UNIT = re.compile(r" \w+")
-_ADDS = re.compile(r" \w+(?: ?[,+]| (?:and|plus|e|più)) ?", re.IGNORECASE)
 _BEFORE_A_DAY = re.compile(r"\b(?:on|the|il) $", re.IGNORECASE)
 _ONE_AT_A_TIME = ("number", "date", "time", "money")
 _RENAMES = re.compile(
@@ -107,18 +113,7 @@ def answers(
         details = value.details or {}
         if len(pair) == 2 and "end" in details and details.get("grain") in _RANGE_GRAINS:
             found |= {pair[0]: [value.value], pair[1]: [details["end"]]}
-    counts = [slot for slot, kind in types.items() if kind == "number"]
-    if "correct" in bot.file.repair and len(counts) == 1 and not questions[count := counts[0]].many:
-        others = [slot for slot in tagged if slot.slot != count]
-        if not any(slot.slot == count for slot in labelled) and _adds_up(wanted, others, text):
-            found.pop(count, None)
     return {slot: every if questions[slot].many else every[0] for slot, every in found.items()}
-
-
-def _adds_up(values: Sequence[Slot], taken: Sequence[Slot], text: str) -> bool:
-    """Neither number of "2 adults and 2 kids" is the number of people."""
-    numbers = [v for v in values if v.entity == "number" and not any(overlap(v, slot) for slot in taken)]
-    return any(_ADDS.fullmatch(text, first.end, second.start) for first, second in pairwise(numbers))
 
 
 def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
@@ -127,6 +122,7 @@ def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
         value
         for value, following in zip_longest(values, values[1:])
         if not _DENIES.search(text[max(0, value.start - MAX_NAME) : value.start])
+        and not _RULED_OUT.match(text, value.end)
         and not (following and _takes_back(value, following, text))
     )
 
@@ -144,12 +140,10 @@ def _takes_back(value: Slot, following: Slot, text: str) -> bool:
 def _labelled(types: Mapping[str, str | None], values: Sequence[Slot], text: str) -> Iterator[Slot]:
     """Values that stand beside their question's name, "3 adults" or "adults: 3", where several have their type."""
     kinds = list(types.values())
-    several_numbers = sum(value.entity == "number" for value in values) > 1
     slots = {
         name.removesuffix("s"): slot
         for slot, kind in types.items()
-        if (kinds.count(kind) > 1 or (kind == "number" and several_numbers))
-        and not is_filler(name := name_as_words(slot))
+        if kinds.count(kind) > 1 and not is_filler(name := name_as_words(slot))
     }
 
     def beside(value: Slot, before: bool) -> str | None:
@@ -174,6 +168,11 @@ def starts_correction(text: str) -> bool:
     return any(lead.match(text[:MAX_CORRECTION]) for lead in (_CORRECTS, _APOLOGISES))
 
 
+def leads_correction(words: str) -> bool:
+    """Whether they are nothing but the way into one: "no, make it"."""
+    return len(words) < MAX_CORRECTION and any(lead.fullmatch(words) for lead in (_CORRECTS, _APOLOGISES))
+
+
 def _apology_ends(text: str) -> int:
     """Where "Ann" starts in "sorry, Ann". A title such as "Sorry Seems to Be" is all answer."""
     match = _APOLOGISES.match(text[:MAX_CORRECTION])
@@ -190,6 +189,8 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     latest = [slot for slot in reversed(form.answered) if slot in questions]
     if len(text) > MAX_CORRECTION or not latest:
         return {}
+    if (change := _CHANGES.search(text)) and (changed := _changed(bot, form, heard, change)):
+        return changed
     pending = form.stage == "asking" and form.asking in questions and type_of(bot, form.node, form.asking)
     # A bare apology is for the message before. Unless that gave a value of this type, "sorry, 4" is an answer.
     last = () if form.misses or form.digressions else latest[:1]
@@ -215,6 +216,18 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
         words = _words(kind, text[meant.end() :])
         return {latest[0]: words} if words else {}
     return {}
+
+
+def _changed(bot: Bot, form: Form, heard: Understanding, change: re.Match[str]) -> dict[str, Any]:
+    """ "Change the pickup to Euston" names its question, whatever the tagger makes of "to"."""
+    questions = bot.nodes[form.node].ask
+    slot = next((slot for slot in form.answered if name_as_words(slot) == fold(change[1])), None)
+    if slot is None or slot not in questions or questions[slot].many:
+        return {}
+    kind = type_of(bot, form.node, slot)
+    values = (value.value for value in heard.entities if value.entity == kind and value.start >= change.end())
+    answer = next(values, None) or _words(kind, change.string[change.end() :])
+    return {} if answer is None else {slot: answer}
 
 
 def open_answer(kind: str | None, message: Message, text: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from dimmi.bot.nodes import RESERVED
 from dimmi.bot.sandbox import shown
-from dimmi.dialogue import speech
+from dimmi.dialogue import answers, speech
 from dimmi.dialogue.cases import first_case, run_case
 from dimmi.dialogue.state import Form, Offer, Paused
 from dimmi.dialogue.walk import Flow, Walk
@@ -65,7 +65,9 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
         walk.assign({slot: value})
         answered = (*(each for each in form.answered if each != slot), slot)
         walk.form = replace(form, answered=answered, words=_words(walk, form))
-        if walk.holds(question.valid):
+        if walk.holds(question.valid) or _takes_other_reading(walk, slot, value):
+            if answers.type_of(walk.bot, form.node, slot) in ("date", "time") and isinstance(value, str):
+                walk.form = replace(walk.form, near={**form.near, slot: walk.variables[slot]})
             own = skipping(walk, slot, run_case(walk, first_case(walk, question.found)))
         else:
             own = Flow(next="ask_again")
@@ -79,6 +81,18 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
             return own
         flow = own if own.next == "wait" else flow or Flow()
     return flow
+
+
+def _takes_other_reading(walk: Walk, slot: str, value: Any) -> bool:
+    """Where 08:00 is refused, "8" may be 20:00."""
+    assert walk.form is not None
+    times = (each for each in walk.heard.entities if each.entity == "time" and each.value == value)
+    if not (other := next(((each.details or {}).get("alternative") for each in times), None)):
+        return False
+    walk.assign({slot: other})
+    if not (is_valid := walk.holds(walk.bot.nodes[walk.form.node].ask[slot].valid)):
+        walk.assign({slot: value})
+    return is_valid
 
 
 def _words(walk: Walk, form: Form) -> dict[str, str]:
@@ -158,7 +172,7 @@ def complete(walk: Walk, form: Form) -> Move:
     if form.acted:
         walk.corrected = {slot: old for slot, old in form.before.items() if old != walk.variables.get(slot)}
     walk.close(form)
-    walk.completed = Form(
-        form.node, answered=form.answered, skipped=form.skipped, before=dict(walk.variables), words=form.words
+    walk.completed = replace(
+        form, asking="", stage="asking", before=dict(walk.variables), misses=0, digressions=0, acted=False
     )
     return Complete()

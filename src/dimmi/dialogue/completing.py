@@ -1,39 +1,48 @@
-"""Complete a day or an hour from a form's earlier answer: "10 March", and then "no, the 12th"."""
+"""Complete a day or an hour from what a form has heard before: "10 March", and then "no, the 12th"."""
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from dimmi.bot.bot import Bot
 from dimmi.dialogue import answers
-from dimmi.dialogue.state import State
+from dimmi.dialogue.state import Form, State
 from dimmi.nlu import builtin
 from dimmi.nlu.data import Understanding
 from dimmi.turn import Slot
 
-NEAR = timedelta(hours=3)
-"""An hour that could be in either half of the day takes the one in which it is this close to the earlier time."""
+NEAR_HOUR, NEAR_DAY = timedelta(hours=3), timedelta(days=7)
+"""A correction goes to the other half of the day, or to another month, only if it is then this near."""
+INTO_PART = timedelta(hours=2)
+"""From the start of a part of the day to a usual hour of it."""
+
+
+def noting_part_of_day(bot: Bot, form: Form, heard: Understanding) -> Form:
+    """After "tomorrow evening", an "8" is 20:00."""
+    part = next((value for value in heard.entities if (value.details or {}).get("grain") == "part"), None)
+    open_times = [slot for slot in _questions(bot, form, "time") if slot not in form.answered]
+    if not (part and open_times):
+        return form
+    usual = datetime.combine(date.min, time.fromisoformat(part.value)) + INTO_PART
+    return replace(form, near={**form.near, open_times[0]: f"{usual:%H:%M}"})
 
 
 def completed(bot: Bot, state: State, text: str, heard: Understanding) -> Understanding:
-    corrects = answers.starts_correction(text)
-    form = state.form or (state.completed if corrects else None)
-    if not form or form.node not in bot.nodes:
+    form = state.form or (state.completed if answers.starts_correction(text) else None)
+    if not form or not form.near or form.node not in bot.nodes:
         return heard
-    answered = [slot for slot in form.answered if slot in bot.nodes[form.node].ask]
-    earlier = {answers.type_of(bot, form.node, slot): state.variables.get(slot) for slot in answered}
-    goes_on = form is state.form and form.stage == "asking" and form.asking not in answered and not corrects
     language = heard.language or bot.file.language[0]
 
     def complete(value: Slot) -> Slot:
-        before = earlier.get(value.entity)
-        with suppress(
-            ValueError
-        ):  # A case may have set the variable to anything, and a month may lack the day.
-            if value.entity == "time" and isinstance(before, str):
-                return _hour_near(value, time.fromisoformat(before))
-            if value.entity == "date" and isinstance(before, str) and _is_figure(text, value, language):
-                return _day_by(value, date.fromisoformat(before), goes_on)
+        earlier, follows = _earlier(bot, form, value, text)
+        with suppress(ValueError, OverflowError):  # A month may lack the day, and the calendar ends.
+            if earlier and value.entity == "time":
+                return _hour(value, time.fromisoformat(earlier), follows)
+            if earlier and value.entity == "date":
+                day = _day(
+                    text[value.start : value.end], language, value, date.fromisoformat(earlier), follows
+                )
+                return replace(value, value=day.isoformat())
         return value
 
     return replace(
@@ -41,27 +50,57 @@ def completed(bot: Bot, state: State, text: str, heard: Understanding) -> Unders
     )
 
 
-def _is_figure(text: str, value: Slot, language: str) -> bool:
-    words = text[value.start : value.end]
-    found = builtin.find(words, language, datetime.now(UTC), "ordinal")
-    return any(each.entity in ("number", "ordinal") and each.end - each.start == len(words) for each in found)
+def _questions(bot: Bot, form: Form, kind: str | None) -> list[str]:
+    return [slot for slot in bot.nodes[form.node].ask if answers.type_of(bot, form.node, slot) == kind]
 
 
-def _day_by(value: Slot, earlier: date, follows: bool) -> Slot:
-    """The day in the earlier answer's month, or the first such day from it on. It never moves into the past."""
-    heard = date.fromisoformat(value.value)
-    if follows and heard.day < earlier.day:
-        earlier = earlier.replace(day=28) + timedelta(4)
-    return replace(value, value=max(heard, earlier.replace(day=heard.day)).isoformat())
+def _earlier(bot: Bot, form: Form, value: Slot, text: str) -> tuple[str | None, bool]:
+    """What to read a value by, and whether it comes after that rather than in its place."""
+    slots = _questions(bot, form, value.entity)
+    if form.stage != "asking" or answers.leads_correction(text[: value.start]):
+        return next((form.near.get(slot) for slot in reversed(form.answered) if slot in slots), None), False
+    if form.asking not in slots or answers.starts_correction(text):
+        return None, False
+    if form.asking in form.near:
+        return form.near[form.asking], False
+    before = reversed(slots[: slots.index(form.asking)])
+    return next((form.near[slot] for slot in before if slot in form.near), None), True
 
 
-def _hour_near(value: Slot, earlier: time) -> Slot:
+def _day(words: str, language: str, value: Slot, earlier: date, follows: bool) -> date:
+    """Only a bare "12th" or "Friday" moves, and never into the past: as it was heard, it is the next one."""
+
+    def read(today: date, asked: str) -> builtin.Mention | None:
+        found = builtin.find(words, language, datetime.combine(today, time()).astimezone(), asked)
+        return next((each for each in found if each.end - each.start == len(words)), None)
+
+    heard, figure = date.fromisoformat(value.value), read(earlier, "ordinal")
+    if figure and figure.entity in ("number", "ordinal"):
+        steps = range(62) if follows else range(-NEAR_DAY.days, NEAR_DAY.days + 1)
+        near = (day for step in steps if (day := earlier + timedelta(step)).day == heard.day)
+        return max(heard, next(near, None) or earlier.replace(day=heard.day))
+    days = [earlier + timedelta(shift) for shift in (0, 1)]
+    readings = [date.fromisoformat(str(each.value)) for day in days if (each := read(day, "date"))]
+    is_weekday = readings and all(day.weekday() == heard.weekday() for day in readings)
+    return readings[0] if follows and is_weekday and heard <= earlier and words.isalpha() else heard
+
+
+def _hour(value: Slot, earlier: time, follows: bool) -> Slot:
     details = value.details or {}
     if "alternative" not in details or "end" in details:
         return value
     at = datetime.fromisoformat(details["at"])
-    other = datetime.combine(at, time.fromisoformat(details["alternative"]), at.tzinfo)
-    if abs(other - datetime.combine(at, earlier, at.tzinfo)) > NEAR:
+    other, before = (
+        datetime.combine(at, each, at.tzinfo)
+        for each in (time.fromisoformat(details["alternative"]), earlier)
+    )
+    after = (other - before) % timedelta(1)
+    is_meant = (
+        timedelta() < after <= timedelta(hours=12)
+        if follows
+        else min(after, timedelta(1) - after) <= NEAR_HOUR
+    )
+    if not is_meant:
         return value
     moved = {"alternative": value.value, "at": other.isoformat()}
     return replace(value, value=details["alternative"], details={**details, **moved})

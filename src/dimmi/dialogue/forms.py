@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from dimmi.bot.nodes import FREE_TEXT, Question
-from dimmi.dialogue import answers, choosing, phrases, speech
+from dimmi.dialogue import answers, asides, choosing, phrases, speech
 from dimmi.dialogue.asking import Move, Released, cancel, proceed, resumed, skipping, take
 from dimmi.dialogue.cases import first_case, run_case
+from dimmi.dialogue.completing import noting_part_of_day
 from dimmi.dialogue.state import Form
 from dimmi.dialogue.walk import MAX_MISSES, Flow, Walk
 from dimmi.nlu.data import SURE
@@ -22,7 +23,7 @@ def start(walk: Walk, name: str) -> Move:
     if walk.completed and walk.completed.node == name:
         walk.completed = None
     before = {slot: walk.variables[slot] for slot in node.ask if slot in walk.variables}
-    walk.form = form = paused or Form(name, before=before)
+    walk.form = form = noting_part_of_day(walk.bot, paused or Form(name, before=before), walk.heard)
     for slot in () if paused else walk.spent & before.keys():
         del walk.variables[slot]
     carried = {slot: value for slot, value in walk.heard.carried.items() if slot in node.ask}
@@ -88,7 +89,7 @@ def answered(walk: Walk, form: Form) -> dict[str, Any]:
         slot for slot, question in questions.items() if not question.accept and walk.holds(question.when)
     ]
     missing = [slot for slot in slots if walk.variables.get(slot) is None]
-    return answers.answers(walk.bot, form, slots, missing, walk.heard, walk.text)
+    return asides.meant(walk, form, answers.answers(walk.bot, form, slots, missing, walk.heard, walk.text))
 
 
 def _as_answer(question: Question, value: Any) -> Any:
@@ -134,7 +135,7 @@ def _is_unheeded_request(walk: Walk, form: Form) -> bool:
 
 
 def respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
-    node = walk.bot.nodes[form.node]
+    node, form = walk.bot.nodes[form.node], noting_part_of_day(walk.bot, form, walk.heard)
     walk.enter(form.node)
     walk.form = replace(form, misses=0, digressions=0)
     flow = take(walk, found)

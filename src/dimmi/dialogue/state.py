@@ -88,6 +88,8 @@ class Form:
     """Whether an action has run on the answers, so that a correction cannot simply take it back."""
     words: dict[str, str] = field(default_factory=dict)
     """What the user wrote for a value that is shown otherwise."""
+    near: dict[str, str] = field(default_factory=dict)
+    """The last day or hour that each question took, or a hint of it. What is said in part is read by these."""
 
     def words_for(self, value: Any) -> list[str]:
         """ "Tuesday", and not the date that it stands for."""

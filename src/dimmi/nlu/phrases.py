@@ -13,15 +13,31 @@ _CANCEL = re.compile(
 )
 _LEAD = re.compile(
     r"[\s,.]*(?:(?:oh|ok|okay|well|sure|yes|sì|allora|certo)[\s,.]+)?"
-    r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it is|it['’]?s|call me|at|in|near|from|to"
-    r"|under the name(?: of)?|a nome(?: di)?"
+    r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it(?: is|['’]?s)(?: for)?"
+    r"|call me|at|in|near|from|to"
+    r"|(?:put it )?under(?: the name(?: of)?)?|(?:the )?name(?: is|['’]s)|this is|for|i live (?:at|in|on)"
+    r"|a nome(?: di)?|abito (?:a|in)"
     r"|mi chiamo|il mio \w+ è|(?:sono|siamo|mi trovo)(?: (?:a|in|al|alla|vicino a))?|da)\s+(?=\w))?",
     re.IGNORECASE,
 )
-_TAIL = re.compile(r"(?:[\s,]+(?:please|thanks|thank you|grazie|per favore))?[\s.!?]*$", re.IGNORECASE)
+_COURTESY = re.compile(
+    r"[\s,]+(?:please|thanks|thank you|if possible|as soon as possible|grazie|per favore|se possibile)\b",
+    re.IGNORECASE,
+)
+_TAIL = re.compile(
+    rf"(?:{_COURTESY.pattern}"
+    r"|[,.] (?:and (?:we|i|one)|we|i (?:am|have|need)|born|see you|abbiamo|siamo|nat[oa] il)\b.*)?[\s.!?]*$",
+    re.IGNORECASE,
+)
+_ASKS = re.compile(
+    r"\W*(?:(?:why|what|how|where|when) (?:do|does|is|are|can)|(?:do|can|could) you"
+    r"|(?:is|are) there|avete|perch[eé]) \w",
+    re.IGNORECASE,
+)
 _NO_ANSWER = re.compile(
     r"\W*(?:(?:sorry|um+|well|scusa)\W+)?(?:i['’]?m |i am |i have |i )?(?:really )?"
     r"(?:do ?n[o'’]?t (?:know|remember)|ca ?n[o'’]?t remember|not sure|no idea|dunno|idk"
+    r"|(?:i['’]d )?rather not(?: say)?|thanks|hello"
     r"|non (?:lo |me lo |mi )?(?:so|saprei|ricordo)|non ne ho idea)(?: yet| ancora)?\W*",
     re.IGNORECASE,
 )
@@ -37,8 +53,18 @@ def bare_answer(text: str) -> tuple[int, int] | None:
     if _NO_ANSWER.fullmatch(text[:100]) or is_puzzled(text.lower()):
         return None
     start = lead.end() if (lead := _LEAD.match(text)) else 0
-    end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 40))) else len(text)
-    return (start, end) if any(map(str.isalnum, text[start:end])) and "?" not in text else None
+    end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 60))) else len(text)
+    return (start, end) if any(map(str.isalnum, text[start:end])) and not is_question(text) else None
+
+
+def end_before_courtesy(text: str, end: int) -> int:
+    """Where the words that end at `end` do so without a "please", or a piece of one."""
+    found = _COURTESY.finditer(text, max(0, end - 30), end + 30)
+    return next((match.start() for match in found if match.start() < end <= match.end()), end)
+
+
+def is_question(text: str) -> bool:
+    return "?" in text or _ASKS.match(text) is not None
 
 
 _REFUSAL = re.compile(

@@ -1,6 +1,5 @@
 """Settle a message's slots from what the tagger marked, the entities in it and the question that is pending."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,16 +8,12 @@ from itertools import islice
 from dimmi.nlu.data import Context
 from dimmi.nlu.entities import Recogniser, overlap
 from dimmi.nlu.facts import Facts, word_before
-from dimmi.nlu.mending import Mender
+from dimmi.nlu.mending import DAY_BY_NUMBER, Mender
 from dimmi.nlu.phrases import PLACE_CUES, bare_answer, is_filler, places_referred_to
 from dimmi.nlu.words import MAX_PIECES, Word, key_of
 from dimmi.turn import Slot
 
 MAX_ANSWER_WORDS = 8
-
-_DAY_BY_NUMBER = re.compile(
-    r"(?<=\bil )\w+|(?<=\bon )\d+\W*$|(?<=\bthe )\d+(?:st|nd|rd|th)\W*$", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +95,7 @@ class SlotFiller:
         """ "Il 20" is a day in a request that takes one, unless its examples have other figures in that place."""
         types, dates = self.recogniser.entities, [found for found in self.entities if found.entity == "date"]
         for found in dates or self.entities:
-            if not _DAY_BY_NUMBER.match(self.text, found.start):
+            if not DAY_BY_NUMBER.match(self.text, found.start):
                 continue
             expected = {types.type_of(slot) for slot in (*self._cue(found), *self.context.requested)}
             is_asked = (

@@ -129,7 +129,8 @@ WORDS: Words = {
     "IDIOM": "~POINTER one, ~POINTER ~OTHER|SHIFT|NTH ~OTHER? one ~STOP, ~NTH|SHIFT|other one,"
     " ~find|nice|good|great|cheap|cheaper|new|different one ~STOP,"
     " ~at? one ~of|point, ~just? one ~moment|sec, one ~-? ~way, one more ~thing|time|question,"
-    " one day ~i|we, a|one second|sec, ~wait|just|on a|one minute|min,"
+    " one day ~i|we, a|one second|sec, a few|lot|bit,"
+    " the? first ~available|free|possible, ~wait|just|on a|one minute|min,"
     " ~good|nice|great morning|afternoon|evening|night, ~merry|happy HOLIDAY,"
     " ~once|twice|times|MONEY|UNIT A UNIT, ~per night ~STOP, none ~of",
     "VETO": "may ~be|have|not|need|also, pound|pounds ~of, last ~week|weekend|month ~of",

@@ -145,7 +145,8 @@ WORDS: Words = {
     # Words that only look like a mention. An IDIOM competes with mentions; a VETO strikes its word out.
     "IDIOM": "un secondo, ~aspetta|solo un minuto, ~buon|buona PART|HOLIDAY, ~buon|buona WEEKEND,"
     " ~babbo natale, ~a|per notte ~STOP, ~una|uno ~delle due, ~tutti|tutte ~e due, o meno,"
-    " ~THE|MY prima ~possibile, ~al secondo ~STOP, che|quale ora, ~l|per|mezz ora",
+    " ~THE|MY prima ~possibile, ~al secondo ~STOP, che|quale ora, ~l|per|mezz ora,"
+    " il? primo ~disponibile|libero|possibile",
     "VETO": "sei ~un|una|uno|tu|il|la|ora|secondo|stato|stata, set ~di, °|º ~c, ultimo|ultima ~UNIT ~OF",
     "NOT_A_NUMBER": "none, primi, prime, seconde, quarti, sesti, terzi",
 }
