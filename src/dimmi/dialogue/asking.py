@@ -65,7 +65,9 @@ def take(walk: Walk, found: Mapping[str, Any]) -> Flow | None:
         walk.assign({slot: value})
         answered = (*(each for each in form.answered if each != slot), slot)
         walk.form = replace(form, answered=answered, words=_words(walk, form))
-        if walk.holds(question.valid) or _takes_other_reading(walk, slot, value):
+        if walk.holds(question.valid) or (
+            walk.repairs("correct") and _takes_other_reading(walk, slot, value)
+        ):
             if answers.type_of(walk.bot, form.node, slot) in ("date", "time") and isinstance(value, str):
                 walk.form = replace(walk.form, near={**form.near, slot: walk.variables[slot]})
             own = skipping(walk, slot, run_case(walk, first_case(walk, question.found)))

@@ -29,7 +29,7 @@ def noting_part_of_day(bot: Bot, form: Form, heard: Understanding) -> Form:
 
 def completed(bot: Bot, state: State, text: str, heard: Understanding) -> Understanding:
     form = state.form or (state.completed if answers.starts_correction(text) else None)
-    if not form or not form.near or form.node not in bot.nodes:
+    if not form or not form.near or form.node not in bot.nodes or "correct" not in bot.file.repair:
         return heard
     language = heard.language or bot.file.language[0]
 
