@@ -15,6 +15,7 @@ ROWS = {
     "A line that": "cli.nlu:MAX_LINE",
     "A message or": "turn:MAX_TEXT",
     "The part of": "nlu.words:MAX_PIECES",
+    "The values of": "dialogue.answers:MAX_VALUES",
     "A regular": "nlu.patterns:MAX_REPEATS",
     "An entity's": "nlu.entities:PATTERN_SECONDS",
     "A pattern in": "bot.filters.texts:PATTERN_SECONDS",

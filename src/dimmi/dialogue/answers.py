@@ -17,6 +17,8 @@ from dimmi.turn import Slot
 
 MAX_CORRECTION = 100
 MAX_NAME = 40
+MAX_VALUES = 100
+"""How many of a message's values a form looks at. It compares each with each."""
 
 _NAME_BEFORE = re.compile(r"\b(?!(?:to|is|a|in)\b)(\w+)(?: (?:to|is|a|in))?[ :=]*$")
 _NAME_AFTER = re.compile(r" *(\w+)")
@@ -45,7 +47,9 @@ _RULED_OUT = re.compile(
     re.IGNORECASE,
 )
 _CHANGES = re.compile(
-    r"\b(?:change|cambia(?:re)?) (?:the |my |il |la |l['’])?(\w+(?: \w+)??) (?:to|in|con) ", re.IGNORECASE
+    r"\b(?:change|cambia(?:re)?|and|e) (?:the |my |il |la |l['’])?(\w+(?: \w+)??) (?:to|in|con) "
+    r"(.+?)(?=,? (?:and|e) (?:the|my|make|change|il|la|l)\b|$)",
+    re.IGNORECASE,
 )
 _MEANT = re.compile(
     r"\W*(?:(?:no|oh|oops|sorry|scusa)\W+)*(?:i meant|volevo dire|intendevo)\W+", re.IGNORECASE
@@ -68,11 +72,19 @@ def type_of(bot: Bot, node: str, slot: str) -> str | None:
     return bot.nodes[node].ask[slot].type or bot.entities.type_of(slot)
 
 
+def wording_of(bot: Bot, node: str, slot: str) -> str:
+    """A question's name and its prompts."""
+    return " ".join(
+        [name_as_words(slot), *(saying.text or "" for saying in bot.nodes[node].ask[slot].prompt)]
+    )
+
+
 def answers(
     bot: Bot, form: Form, slots: Sequence[str], missing: Container[str], heard: Understanding, text: str
 ) -> dict[str, Any]:
     """Slots answer the questions of their name. Any other value goes to a question of its type."""
     questions = bot.nodes[form.node].ask
+    heard = replace(heard, slots=heard.slots[:MAX_VALUES], entities=heard.entities[:MAX_VALUES])
     if "correct" in bot.file.repair:
         meant = [slot for slot in _affirmed(heard.slots, text) if slot.start >= _apology_ends(text)]
         heard = replace(heard, slots=tuple(meant), entities=_affirmed(heard.entities, text))
@@ -122,7 +134,7 @@ def _affirmed(values: Sequence[Slot], text: str) -> tuple[Slot, ...]:
         value
         for value, following in zip_longest(values, values[1:])
         if not _DENIES.search(text[max(0, value.start - MAX_NAME) : value.start])
-        and not _RULED_OUT.match(text, value.end)
+        and not (value.entity in ("date", "time") and _RULED_OUT.match(text, value.end))
         and not (following and _takes_back(value, following, text))
     )
 
@@ -189,7 +201,7 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
     latest = [slot for slot in reversed(form.answered) if slot in questions]
     if len(text) > MAX_CORRECTION or not latest:
         return {}
-    if (change := _CHANGES.search(text)) and (changed := _changed(bot, form, heard, change)):
+    if changed := _changed(bot, form, heard, text):
         return changed
     pending = form.stage == "asking" and form.asking in questions and type_of(bot, form.node, form.asking)
     # A bare apology is for the message before. Unless that gave a value of this type, "sorry, 4" is an answer.
@@ -213,33 +225,37 @@ def correction(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[st
         renames = None  # "Sorry, can you come at 8" ends as "via Po 8" does.
     meant = _MEANT.match(text) or renames
     if meant and kind in (None, FREE_TEXT):
-        words = _words(kind, text[meant.end() :])
+        words = _words(latest[0], kind, text[meant.end() :])
         return {latest[0]: words} if words else {}
     return {}
 
 
-def _changed(bot: Bot, form: Form, heard: Understanding, change: re.Match[str]) -> dict[str, Any]:
+def _changed(bot: Bot, form: Form, heard: Understanding, text: str) -> dict[str, Any]:
     """ "Change the pickup to Euston" names its question, whatever the tagger makes of "to"."""
     questions = bot.nodes[form.node].ask
-    slot = next((slot for slot in form.answered if name_as_words(slot) == fold(change[1])), None)
-    if slot is None or slot not in questions or questions[slot].many:
-        return {}
-    kind = type_of(bot, form.node, slot)
-    values = (value.value for value in heard.entities if value.entity == kind and value.start >= change.end())
-    answer = next(values, None) or _words(kind, change.string[change.end() :])
-    return {} if answer is None else {slot: answer}
+    settled = [slot for slot in form.answered if slot in questions and not questions[slot].many]
+    typed = [slot for slot in settled if type_of(bot, form.node, slot) not in (None, FREE_TEXT)]
+    names = {name_as_words(slot): slot for slot in settled if slot not in typed}
+    changed, rest = {}, heard.entities
+    for change in _CHANGES.finditer(text):
+        if (slot := names.get(fold(change[1]))) and (
+            words := _words(slot, type_of(bot, form.node, slot), change[2])
+        ):
+            changed[slot] = words
+            rest = tuple(value for value in rest if not change.start() <= value.start < change.end())
+    return changed and changed | answers(bot, form, typed, (), replace(heard, slots=(), entities=rest), text)
 
 
-def open_answer(kind: str | None, message: Message, text: str) -> Any:
+def open_answer(slot: str, kind: str | None, message: Message, text: str) -> Any:
     """The answer to a question that takes any words, or None."""
     if kind is None and message.location:
         return message.location.model_dump()
-    return _words(kind, text)
+    return _words(slot, kind, text)
 
 
-def _words(kind: str | None, text: str) -> str | None:
+def _words(slot: str, kind: str | None, text: str) -> str | None:
     if kind == FREE_TEXT:
         return text.strip() or None
     text = text[_apology_ends(text) :]
-    span = bare_answer(text) if kind is None else None
+    span = bare_answer(text, slot) if kind is None else None
     return text[span[0] : span[1]] if span else None

@@ -1,5 +1,6 @@
 """Complete a day or an hour from what a form has heard before: "10 March", and then "no, the 12th"."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -16,12 +17,21 @@ NEAR_HOUR, NEAR_DAY = timedelta(hours=3), timedelta(days=7)
 INTO_PART = timedelta(hours=2)
 """From the start of a part of the day to a usual hour of it."""
 
+_PAST = re.compile(r"\b(?:last|yesterday|since|not|ieri|scors[ao]|non)\b", re.IGNORECASE)
+_ENDS = re.compile(
+    r"\b(?:until|till|end|finish|back|return|out\b|checkout|departure|drop|fin[eo]|ritorno|partenza|riconsegna)",
+    re.IGNORECASE,
+)
 
-def noting_part_of_day(bot: Bot, form: Form, heard: Understanding) -> Form:
+
+def noting_part_of_day(bot: Bot, form: Form, heard: Understanding, text: str) -> Form:
     """After "tomorrow evening", an "8" is 20:00."""
     part = next((value for value in heard.entities if (value.details or {}).get("grain") == "part"), None)
     open_times = [slot for slot in _questions(bot, form, "time") if slot not in form.answered]
-    if not (part and open_times):
+    says_when = form.asking in open_times or any(
+        each.entity == "date" for each in (*heard.entities, *heard.slots)
+    )
+    if not (part and open_times and says_when) or _PAST.search(text):
         return form
     usual = datetime.combine(date.min, time.fromisoformat(part.value)) + INTO_PART
     return replace(form, near={**form.near, open_times[0]: f"{usual:%H:%M}"})
@@ -30,6 +40,8 @@ def noting_part_of_day(bot: Bot, form: Form, heard: Understanding) -> Form:
 def completed(bot: Bot, state: State, text: str, heard: Understanding) -> Understanding:
     form = state.form or (state.completed if answers.starts_correction(text) else None)
     if not form or not form.near or form.node not in bot.nodes or "correct" not in bot.file.repair:
+        return heard
+    if len(heard.entities) > answers.MAX_VALUES:
         return heard
     language = heard.language or bot.file.language[0]
 
@@ -63,6 +75,9 @@ def _earlier(bot: Bot, form: Form, value: Slot, text: str) -> tuple[str | None, 
         return None, False
     if form.asking in form.near:
         return form.near[form.asking], False
+    is_same_day = value.entity == "date" or len(_questions(bot, form, "date")) < 2
+    if not (is_same_day and _ENDS.search(answers.wording_of(bot, form.node, form.asking))):
+        return None, False
     before = reversed(slots[: slots.index(form.asking)])
     return next((form.near[slot] for slot in before if slot in form.near), None), True
 

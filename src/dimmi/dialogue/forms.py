@@ -23,7 +23,9 @@ def start(walk: Walk, name: str) -> Move:
     if walk.completed and walk.completed.node == name:
         walk.completed = None
     before = {slot: walk.variables[slot] for slot in node.ask if slot in walk.variables}
-    walk.form = form = noting_part_of_day(walk.bot, paused or Form(name, before=before), walk.heard)
+    walk.form = form = noting_part_of_day(
+        walk.bot, paused or Form(name, before=before), walk.heard, walk.text
+    )
     for slot in () if paused else walk.spent & before.keys():
         del walk.variables[slot]
     carried = {slot: value for slot, value in walk.heard.carried.items() if slot in node.ask}
@@ -56,7 +58,7 @@ def hear(walk: Walk, form: Form) -> Move:
         words = (
             is_open
             and (kind == FREE_TEXT or not found)
-            and answers.open_answer(kind, walk.message, walk.text)
+            and answers.open_answer(form.asking, kind, walk.message, walk.text)
         )
         if words and not first_case(walk, node.handlers):
             found = {form.asking: _as_answer(node.ask[form.asking], words)}
@@ -135,7 +137,7 @@ def _is_unheeded_request(walk: Walk, form: Form) -> bool:
 
 
 def respond(walk: Walk, form: Form, found: Mapping[str, Any]) -> Move:
-    node, form = walk.bot.nodes[form.node], noting_part_of_day(walk.bot, form, walk.heard)
+    node, form = walk.bot.nodes[form.node], noting_part_of_day(walk.bot, form, walk.heard, walk.text)
     walk.enter(form.node)
     walk.form = replace(form, misses=0, digressions=0)
     flow = take(walk, found)

@@ -9,14 +9,14 @@ from dimmi.turn import Slot
 
 MAX_NAME = 60
 
-_CAPITALISED = r"(?!I\b)[A-ZÀ-Þ]\w*"
+_CAPITALISED = r"(?!I\b|ASAP)[A-ZÀ-Þ]\w*"
 _LINK = r"(?:['’-]| (?:(?:of|de|di|del|della|dei|van|von) )?)"
 _NAME_BEFORE = re.compile(rf"(?<=\w )(?:{_CAPITALISED}{_LINK})+$")
 _NAME_AFTER = re.compile(
-    rf"(?:(?:{_LINK}|(?<!\w{{5}})\. ){_CAPITALISED}){{0,5}}"
-    r"(?: \d{1,4}[a-z]?(?=\W*$|, | (?:to|at|for|on|a|alle|per|verso)\b))?"
+    rf"(?:(?:{_LINK}|(?:(?<=\b[A-Z])|(?<=\b(?:Dr|St|Mr|Ms))|(?<=\bMrs))\. ){_CAPITALISED}){{0,5}}"
+    r"(?: \d{1,4}[a-z]?(?=\W*$|, | (?:to|at|for|on|around|as|if|please|a|alle|per|verso)\b))?"
 )
-_UNFINISHED = re.compile(r"\b(?:the|an?|my|from|to|of|in|il|l[aeo]|i|gli|di|del(?:la)?)$", re.IGNORECASE)
+_UNFINISHED = re.compile(r"\b(?:the|an?|my|from|to|of|in|il|l[aeo]|i|gli|di|del(?:la)?)$")
 _CLAUSE = re.compile(r"[^,.;!?]*")
 _CUE = re.compile(
     r"(?:\b(?:on|at|for|by|around|about|from|until|per|a|alle|verso|entro) )?(?:\b(?:the|il|le) )?$"
@@ -30,10 +30,15 @@ def edges(text: str, words: Sequence[Word], span: Slot, others: Sequence[Slot]) 
     earliest = max((other.end for other in others if other.end <= span.start), default=0)
     following = min((other.start for other in others if other.end > span.start), default=None)
     start, end = span.start, span.end
-    if text[start].isupper() and (name := _NAME_BEFORE.search(text, max(earliest, start - MAX_NAME), start)):
+    has_names = any(text[word.start].islower() for word in words)  # Not if every word has a capital.
+    if (
+        has_names
+        and text[start].isupper()
+        and (name := _NAME_BEFORE.search(text, max(earliest, start - MAX_NAME), start))
+    ):
         start = name.start()
     rest = _CLAUSE if _UNFINISHED.search(text, start, end) else _NAME_AFTER
-    end = match.end() if (match := rest.match(text, end)) else end
+    end = match.end() if has_names and (match := rest.match(text, end)) else end
     if following is not None and following <= end + 1:
         cue = None if _TAKES_NO_CUE.match(text, following) else _CUE.search(text, start, following)
         end = min(end, cue.start() if cue else following)

@@ -8,7 +8,6 @@ from itertools import pairwise
 from dimmi.nlu.data import Example
 from dimmi.nlu.phrases import refused_word
 from dimmi.nlu.words import STEM, Word, fold, join_words, key_of, name_as_words, split_words
-from dimmi.turn import Slot
 
 FEW = 10
 
@@ -28,7 +27,9 @@ class Facts:
     within: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The built-in kinds of which a slot is marked as a part: a time for "at [8](hour) pm"."""
     scarce: Sequence[str] = ()
-    """The slots that are marked too seldom to teach where a value ends, and never twice in a row."""
+    """The slots that are marked too seldom to teach where a value ends, and never twice in an example."""
+    abutting: Sequence[str] = ()
+    """The slots that an example marks straight after another, as the amount of "send Anna 50"."""
 
     @classmethod
     def of(cls, examples: Sequence[Example], words: Sequence[Sequence[Word]]) -> "Facts":
@@ -55,7 +56,8 @@ class Facts:
         sizes = Counter(example.intent for example in examples)
         refusing = {example.intent for example in examples if refused_word(fold(example.text))}
         marked = Counter(slot.slot for example in examples for slot in example.slots)
-        in_a_row = {one.slot for e in examples for one, other in pairwise(e.slots) if adjoin(one, other)}
+        pairs = [pair for example in examples for pair in pairwise(example.slots)]
+        repeated = {one.slot for one, other in pairs if one.slot == other.slot}
         return cls(
             exact={
                 key: next(iter(found)) for key, found in intents.items() if len(found) == 1 and key in alone
@@ -71,16 +73,13 @@ class Facts:
                 for intent, counts in stems.items()
                 if intent not in refusing
             },
-            scarce=sorted(slot for slot, count in marked.items() if count < FEW and slot not in in_a_row),
+            scarce=sorted(slot for slot, count in marked.items() if count < FEW and slot not in repeated),
+            abutting=sorted({other.slot for one, other in pairs if other.start - one.end <= 1}),
         )
 
     def is_refused(self, intent: str, folded: str) -> bool:
         """Whether a message refuses the very thing that the intent asks for. Vectors put the two side by side."""
         return (word := refused_word(folded)) is not None and word[:STEM] in self.deeds.get(intent, ())
-
-
-def adjoin(one: Slot, other: Slot) -> bool:
-    return one.slot == other.slot and other.start - one.end <= 1
 
 
 def word_before(words: Sequence[Word], start: int) -> str:

@@ -11,9 +11,9 @@ from dimmi.nlu.builtin import ENTITIES
 from dimmi.nlu.data import Entities
 from dimmi.nlu.edges import edges
 from dimmi.nlu.entities import overlap
-from dimmi.nlu.facts import Facts, adjoin, word_before
+from dimmi.nlu.facts import Facts, word_before
 from dimmi.nlu.phrases import is_filler
-from dimmi.nlu.words import MAX_PIECES, Word
+from dimmi.nlu.words import MAX_PIECES, Word, key_of
 from dimmi.turn import Slot
 
 DAY_BY_NUMBER = re.compile(
@@ -42,7 +42,10 @@ class Mender:
         for span in tagged:
             if spans and span.end <= spans[-1].end:
                 continue  # The name before it has taken it in.
-            if self._is_free(span.slot) and spans and adjoin(spans[-1], span):
+            goes_on = (
+                spans and spans[-1].slot == span.slot and self.text[spans[-1].end : span.start] in ("", " ")
+            )
+            if goes_on and self._is_free(span.slot):
                 span = self._cut(span, spans.pop().start, span.end)  # "John" and "Smith" are one payee.
             if not self._is_free(span.slot):
                 spans.append(span)
@@ -59,8 +62,22 @@ class Mender:
             for value in self.found
             if value.entity in kinds or ("date" in kinds and self._is_day(value))
         ]
-        listed = [each for each in tagged if self.types.type_of(each.slot) not in (None, *ENTITIES)]
+        listed = [
+            each for each in tagged if each.slot != span.slot and each.start >= span.end and self._holds(each)
+        ]
+        cue = [word for word in self.words[:MAX_PIECES] if word.end <= span.start][-1:]
+        listed += [
+            self._cut(span, w.start, w.end) for w in cue if span.slot in self.facts.cues.get(w.text, ())
+        ]
         return [*before, *listed, *(value for value in typed if not self._may_be_name(value, span))]
+
+    def _holds(self, span: Slot) -> bool:
+        """Whether it stays out of the name before it."""
+        return span.slot in self.facts.abutting or self.types.type_of(span.slot) not in (
+            None,
+            "number",
+            "time",
+        )
 
     def _is_day(self, value: Slot) -> bool:
         return value.entity == "ordinal" and self.text.endswith("on the ", 0, value.start)
@@ -74,7 +91,12 @@ class Mender:
         kind, under = self.types.types.get(span.slot), [value for value in self.found if overlap(value, span)]
         foreign = next((value for value in under if self._outweighs(value, span)), None)
         if foreign is None:  # The grammar finds no number in "one way".
-            return None if kind == "number" and not under and span.slot not in self.requested else span
+            is_known = (
+                under
+                or span.slot in self.requested
+                or key_of(span.value) in self.facts.synonyms.get(span.slot, ())
+            )
+            return span if is_known or kind != "number" else None
         if whole := next((value for value in under if value.entity == kind), None):
             return self._cut(span, whole.start, whole.end)
         takers = [slot for slot in self._kindred(span) if foreign.entity in self.facts.within.get(slot, ())]

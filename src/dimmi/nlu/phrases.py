@@ -13,9 +13,8 @@ _CANCEL = re.compile(
 )
 _LEAD = re.compile(
     r"[\s,.]*(?:(?:oh|ok|okay|well|sure|yes|sì|allora|certo)[\s,.]+)?"
-    r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it(?: is|['’]?s)(?: for)?"
-    r"|call me|at|in|near|from|to"
-    r"|(?:put it )?under(?: the name(?: of)?)?|(?:the )?name(?: is|['’]s)|this is|for|i live (?:at|in|on)"
+    r"(?:(?:my \w+ is|(?:i am|i['’]?m|we are|we['’]re)(?: (?:at|in|near))?|it(?: is|['’]?s)(?: for)?|call me"
+    r"|at|in|near|from|to|under the name(?: of)?|(?:the )?name(?: is|['’]s)|i live (?:at|in|on)"
     r"|a nome(?: di)?|abito (?:a|in)"
     r"|mi chiamo|il mio \w+ è|(?:sono|siamo|mi trovo)(?: (?:a|in|al|alla|vicino a))?|da)\s+(?=\w))?",
     re.IGNORECASE,
@@ -24,10 +23,13 @@ _COURTESY = re.compile(
     r"[\s,]+(?:please|thanks|thank you|if possible|as soon as possible|grazie|per favore|se possibile)\b",
     re.IGNORECASE,
 )
-_TAIL = re.compile(
-    rf"(?:{_COURTESY.pattern}"
-    r"|[,.] (?:and (?:we|i|one)|we|i (?:am|have|need)|born|see you|abbiamo|siamo|nat[oa] il)\b.*)?[\s.!?]*$",
-    re.IGNORECASE,
+_TAIL = re.compile(rf"(?:{_COURTESY.pattern})?[\s.!?]*$", re.IGNORECASE)
+_WANTS_A_NAME = re.compile(
+    r"(?:^|_)(?:(?:sur|first|last|full)?name|(?:cog)?nome|address|indirizzo)$", re.IGNORECASE
+)
+_BEFORE_A_NAME = re.compile(r"(?:[Pp]ut it under|[Uu]nder(?! the)|[Tt]his is|for) (?=\w)")
+_AFTER_A_NAME = re.compile(
+    r"[,.] (?:and (?:we|i|one)|we|i (?:am|have|need)|born|see you|abbiamo|siamo|nat[oa] il)\b", re.IGNORECASE
 )
 _ASKS = re.compile(
     r"\W*(?:(?:why|what|how|where|when) (?:do|does|is|are|can)|(?:do|can|could) you"
@@ -48,13 +50,18 @@ def cancels(text: str) -> bool:
     return len(text) < 100 and _CANCEL.fullmatch(text) is not None
 
 
-def bare_answer(text: str) -> tuple[int, int] | None:
+def bare_answer(text: str, slot: str = "") -> tuple[int, int] | None:
     """Where the answer itself lies in "my name is Ada, thanks". None for a question, "no idea" or signs."""
-    if _NO_ANSWER.fullmatch(text[:100]) or is_puzzled(text.lower()):
+    if _NO_ANSWER.fullmatch(text[:100]) or is_puzzled(text.lower()) or "?" in text:
         return None
     start = lead.end() if (lead := _LEAD.match(text)) else 0
-    end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 60))) else len(text)
-    return (start, end) if any(map(str.isalnum, text[start:end])) and not is_question(text) else None
+    if _WANTS_A_NAME.search(slot):  # What is beside the point here may be the point of a complaint.
+        if is_question(text):
+            return None
+        start = lead.end() if (lead := _BEFORE_A_NAME.match(text, start)) else start
+        text = text[: more.start()] if (more := _AFTER_A_NAME.search(text, start)) else text
+    end = tail.start() if (tail := _TAIL.search(text, max(start, len(text) - 40))) else len(text)
+    return (start, end) if any(map(str.isalnum, text[start:end])) else None
 
 
 def end_before_courtesy(text: str, end: int) -> int:

@@ -14,6 +14,8 @@ from dimmi.nlu.words import MAX_PIECES, Word, key_of
 from dimmi.turn import Slot
 
 MAX_ANSWER_WORDS = 8
+MAX_BEYOND = 200
+"""The characters after the last tagged word that can still bear on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,9 @@ class SlotFiller:
 
     def answer(self, slots: Sequence[Slot]) -> Slot | None:
         """The whole message as the value of the slot that was asked for, unless its own words say otherwise."""
-        span = bare_answer(self.text) if len(self.words) <= MAX_ANSWER_WORDS else None
-        if not self.context.requested or span is None or len(slots) > 1:
+        is_short = self.context.requested and len(self.words) <= MAX_ANSWER_WORDS
+        span = bare_answer(self.text, self.context.requested[0]) if is_short else None
+        if span is None or len(slots) > 1:
             return None
         asked, types = self.context.requested[0], self.recogniser.entities
         kind, whole = types.type_of(asked), Slot(*span, asked, self.text[span[0] : span[1]])
@@ -83,9 +86,14 @@ class SlotFiller:
         return entity in self.recogniser.entities.lists and entity not in self.recogniser.lists
 
     def _mended(self, tagged: Sequence[Slot], intent: str | None) -> Sequence[Slot]:
-        plain, requested = self.entities, self.context.requested
-        if tagged and requested:  # What only the question makes a date does not outweigh the tagger.
-            plain = self.recogniser.find(self.text, self.words, self.language, self.now)
+        if not tagged:
+            return tagged
+        end, requested = tagged[-1].end + MAX_BEYOND, self.context.requested
+        plain = [found for found in self.entities if found.start < end]
+        if requested and self.recogniser.entities.type_of(requested[0]):
+            # What only the question makes a date does not outweigh the tagger.
+            words = [word for word in self.words if word.end <= end]
+            plain = self.recogniser.find(self.text[:end], words, self.language, self.now)
         own = self.facts.own_slots.get(intent or "", ())
         return Mender(
             self.text, self.words, plain, requested, own, self.recogniser.entities, self.facts
